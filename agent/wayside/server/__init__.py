@@ -1,0 +1,1 @@
+"""The daemon: HTTP over the engine."""

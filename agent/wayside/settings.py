@@ -1,0 +1,29 @@
+"""The settings file: one table of name, default and meaning."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta
+
+from wayside.errors import WaysideError
+
+Eagerness = Literal["quiet", "normal", "eager"]
+
+
+class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    port: Annotated[int, Meta(ge=0, le=65535)] = 47615
+    """Where the daemon listens on 127.0.0.1."""
+    model: str = "Xenova/all-MiniLM-L6-v2"
+    """The ONNX embedding model: a Hugging Face name, a folder, or "" to work on terms alone."""
+    nudges: Eagerness = "normal"
+    """How sure Wayside must be to light the badge, and how often it may."""
+
+
+def load(path: Path) -> Settings:
+    if not path.exists():
+        return Settings()
+    try:
+        return msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=Settings)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise WaysideError(f"{path}: {error}") from error

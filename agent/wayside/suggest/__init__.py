@@ -1,0 +1,1 @@
+"""From what is learned to three lanes and a nudge."""

@@ -1,0 +1,1 @@
+"""Words to numbers: terms, latent terms and embeddings."""

@@ -1,0 +1,212 @@
+"""What may be kept of a page: everything, its address and title, or nothing.
+
+The built-in rules are in privacy.json. The extension fetches them and judges in the same way before it
+queues a visit; tests/capture/cases.json holds both implementations to the same answers.
+"""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.resources import files
+from typing import Any, Literal, NamedTuple
+from urllib.parse import quote, unquote
+
+from msgspec.structs import replace
+
+from wayside.capture import urls
+from wayside.capture.visit import Link, Visit
+from wayside.errors import WaysideError
+
+Keep = Literal["all", "title", "nothing"]
+
+DATA: dict[str, Any] = json.loads(files("wayside.capture").joinpath("privacy.json").read_bytes())
+
+_STRICTNESS: dict[Keep, int] = {"all": 0, "title": 1, "nothing": 2}
+_COUNTRY_SUFFIX: re.Pattern[str] = re.compile(DATA["suffix"])
+
+
+@dataclass(frozen=True)
+class Verdict:
+    keep: Keep
+    reason: str
+
+
+class _Match(NamedTuple):
+    """A rule that applies, and how narrowly: by how many labels of the host and segments of the path."""
+
+    verdict: Verdict
+    labels: int = 0
+    depth: int = 0
+
+
+_Places = dict[str, list[tuple[list[str], Verdict]]]
+
+
+def _index(rules: Iterable[tuple[str, Verdict]]) -> _Places:
+    places: _Places = defaultdict(list)
+    for place, verdict in rules:
+        name, *steps = place.split("/")
+        places[name].append(([unquote(step) for step in steps], verdict))
+    return dict(places)
+
+
+def _by_word(kind: str) -> dict[str, Verdict]:
+    return {word: verdict for group, verdict in _GROUPS for word in group.get(kind, ())}
+
+
+_ORDINARY = Verdict("all", "No rule applies")
+_LOCAL = Verdict(**DATA["local"])
+_SECRET_PATH = Verdict(**DATA["secret_path"])
+_SIGNALS = {name: Verdict(**rule) for name, rule in DATA["signals"].items()}
+_GROUPS = [(group, Verdict(group["keep"], group["reason"])) for group in DATA["groups"]]
+_NAMES = [(re.compile(group["name"]), verdict) for group, verdict in _GROUPS if "name" in group]
+_SUBDOMAINS, _SEGMENTS, _ALWAYS = _by_word("subdomains"), _by_word("segments"), _by_word("always")
+_PLACES = _index(_by_word("places").items())
+_PUBLIC = _index((place, _ORDINARY) for place in DATA["public"])
+
+
+class Rules:
+    """The built-in rules under the user's own, which map a pattern to what is kept there.
+
+    The user's narrowest rule sets aside every built-in one, except those for a narrower place: allowing
+    google.com does not allow mail.google.com, nor a shop its checkout. Nothing allows a private window.
+
+    >>> Rules({}).judge("https://mail.google.com/mail/u/0/")
+    Verdict(keep='nothing', reason='It is webmail')
+    >>> Rules({"wiki.corp": "all"}).judge("http://wiki.corp/onboarding").keep
+    'all'
+    """
+
+    def __init__(self, own: Mapping[str, Keep]) -> None:
+        self.own = dict(own)
+        self._places = _index((place, Verdict(keep, f"Your rule for {place}")) for place, keep in own.items())
+
+    def judge(self, url: str, signals: Iterable[str] = ()) -> Verdict:
+        """Raises WaysideError for what is no web address. Unknown signals are ignored."""
+        seen = set(signals)
+        if "private" in seen:
+            return _SIGNALS["private"]
+        address = urls.parse(url)
+        segments = address.segments()
+        matches = [] if any(_at(_PUBLIC, address.host, segments)) else list(_built_in(address, segments))
+        matches += [_Match(verdict) for name, verdict in _SIGNALS.items() if name in seen]
+        own = max(_at(self._places, address.host, segments), key=lambda m: (m.labels, m.depth), default=None)
+        if own:
+            matches = [own, *(m for m in matches if m.labels > own.labels or m.depth > own.depth)]
+        return max((m.verdict for m in matches), key=lambda v: _STRICTNESS[v.keep], default=_ORDINARY)
+
+    def as_json(self) -> dict[str, Any]:
+        """All that the extension needs to judge pages and clean addresses."""
+        cleaning = {key: urls.DATA[key] for key in ("max_length", "tracking", "secrets", "reference")}
+        return {"own": dict(sorted(self.own.items())), "privacy": DATA, "urls": cleaning}
+
+
+def pattern(text: str) -> str:
+    """What a user typed, as `host` or `host/path/segments`. A rule covers subdomains, so `www.` goes.
+
+    >>> pattern("https://www.Example.org:8080/Team/Notes/?page=2"), pattern("*.example.org")
+    ('example.org/team/notes', 'example.org')
+    """
+    text = text.strip()
+    typed = text if "://" in text else "https://" + text.removeprefix("*").removeprefix(".")
+    try:
+        address = urls.parse(urls.clean(typed.removesuffix("/*")))
+    except WaysideError as error:
+        raise WaysideError(
+            f"{text[:80]!r} is not a site or address. Write it like example.org or example.org/private"
+        ) from error
+    segments = address.segments()
+    if any("*" in segment for segment in segments):
+        raise WaysideError(
+            "A rule takes no wildcards: it covers all subdomains and all that is below its path"
+        )
+    name = address.host
+    if name.startswith("www.") and "." in name[4:]:
+        name = name[4:]
+    return "/".join([name, *(re.sub(r"[%/\\?#\s]", lambda m: quote(m[0], safe=""), s) for s in segments)])
+
+
+def admit(visit: Visit, rules: Rules) -> Visit | Verdict:
+    """The visit as it may be stored, or why nothing of it may. Raises WaysideError for a bad address."""
+    url = urls.clean(visit.url)
+    verdict = rules.judge(url, visit.signals)
+    if verdict.keep == "nothing":
+        return verdict
+    referrer = _mentionable(visit.referrer, rules) if visit.referrer else None
+    visit = replace(
+        visit, url=url, referrer=referrer, title=visit.title and _clean_title(visit.title, visit.url)
+    )
+    if verdict.keep == "title":
+        return replace(visit, text=None, html=None, links=None)
+    if visit.links is None:
+        return visit
+    links = (Link(kept, link.text) for link in visit.links if (kept := _mentionable(link.url, rules)))
+    return replace(visit, links=tuple(links))
+
+
+def _mentionable(url: str, rules: Rules) -> str | None:
+    try:
+        url = urls.clean(url)
+        return None if rules.judge(url).keep == "nothing" else url
+    except WaysideError:
+        return None
+
+
+def _clean_title(title: str, url: str) -> str:
+    """Browsers title an untitled page with its address, secrets and all."""
+    address = urls.parse(url)
+    shown = title.removeprefix("https://").removeprefix("http://").removeprefix("www.")
+    is_address = shown.startswith(address.host.removeprefix("www.")) and re.search(r"[?#;]\S*=", shown)
+    return "" if is_address else title
+
+
+@lru_cache(maxsize=4096)
+def _covering(name: str) -> list[tuple[str, int]]:
+    """Each way to write a rule that covers a host, with its number of labels. `hsbc.*` is any country's."""
+    labels = name.split(".")
+    if urls.is_literal(name):
+        return [(name, len(labels))]
+    hosts = [(".".join(labels[i:]), len(labels) - i) for i in range(len(labels))]
+    owned = _owned_labels(name)
+    return hosts + [(".".join([*owned[i:], "*"]), len(labels) - i) for i in range(len(owned))]
+
+
+def _owned_labels(name: str) -> list[str]:
+    """The labels before `.com` or `.co.uk`. The extension has no public suffix list, so this uses none."""
+    return _COUNTRY_SUFFIX.sub("", name).split(".")
+
+
+def _at(places: _Places, name: str, segments: list[str]) -> Iterator[_Match]:
+    for covering, labels in _covering(name):
+        for steps, verdict in places.get(covering, ()):
+            if segments[: len(steps)] == steps:
+                yield _Match(verdict, labels, len(steps))
+
+
+@lru_cache(maxsize=4096)
+def _by_host(name: str) -> list[_Match]:
+    if urls.is_literal(name) or "." not in name:
+        return [_Match(_LOCAL)]
+    *subdomains, owner = _owned_labels(name)
+    size = name.count(".") + 1
+    matches = [_Match(verdict, size - len(subdomains)) for regex, verdict in _NAMES if regex.search(owner)]
+    words = (label.rstrip("0123456789") for label in subdomains)
+    return matches + [_Match(_SUBDOMAINS[w], size - i) for i, w in enumerate(words) if w in _SUBDOMAINS]
+
+
+def _built_in(address: urls.Address, segments: list[str]) -> Iterator[_Match]:
+    yield from _at(_PLACES, address.host, segments)
+    yield from _by_host(address.host)
+    for i, segment in enumerate(segments):
+        word = urls.stem(segment)
+        if word in _ALWAYS:
+            yield _Match(_ALWAYS[word], depth=i + 1)
+        elif word in _SEGMENTS and not urls.is_subject(address.host, segments, i):
+            yield _Match(_SEGMENTS[word], depth=i + 1)
+    # Cleaning cannot take a secret out of the path without breaking the address.
+    steps = f"{address.path}/{address.fragment}".split("/")
+    if any(urls.SECRET_VALUE.search(step) for step in steps):
+        yield _Match(_SECRET_PATH, depth=len(segments) + 1)

@@ -1,9 +1,19 @@
 """The entries of a visit log, the same in a file and over HTTP."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, Struct, ValidationError, convert, field
+
+from wayside.errors import WaysideError
+
+MAX_TITLE = 1_000
+MAX_TEXT = 500_000
+MAX_HTML = 8_000_000
+MAX_LINKS = 2_000
+EARLIEST, LATEST = datetime(1990, 1, 1, tzinfo=UTC), datetime(2200, 1, 1, tzinfo=UTC)
+
+Name = Annotated[str, Meta(max_length=200)]
 
 
 class Link(Struct, frozen=True):
@@ -14,24 +24,56 @@ class Link(Struct, frozen=True):
 class Visit(Struct, frozen=True, omit_defaults=True):
     time: datetime
     url: str
-    id: str | int | None = None
+    id: Name | int | None = None
     title: str | None = None
     text: str | None = None
     html: str | None = None
     links: tuple[Link, ...] | None = None
-    dwell: Annotated[float, Meta(ge=0)] | None = None
-    source: str | None = None
-    window: str | int | None = None
-    tab: str | int | None = None
+    dwell: Annotated[float, Meta(ge=0, le=1e9)] | None = None
+    source: Name | None = None
+    window: Name | int | None = None
+    tab: Name | int | None = None
     referrer: str | None = field(default=None, name="from")
-    transition: str | None = None
-    signals: tuple[str, ...] = ()
+    transition: Name | None = None
+    signals: Annotated[tuple[Name, ...], Meta(max_length=20)] = ()
 
 
 class BrowserEvent(Struct, frozen=True, omit_defaults=True):
     time: datetime
     event: Literal["open", "close"]
-    source: str | None = None
+    source: Name | None = None
 
 
 Entry = Visit | BrowserEvent
+
+
+def parse(value: object) -> Entry:
+    """An entry from decoded JSON. What is too long is cut, so that a giant page is not lost."""
+    if not isinstance(value, dict):
+        raise WaysideError("a visit must be a JSON object")
+    fields = {name: given for name, given in value.items() if given is not None}
+    if "time" in fields:
+        fields["time"] = _moment(fields["time"])
+    for name, limit in (("title", MAX_TITLE), ("text", MAX_TEXT), ("html", MAX_HTML)):
+        if isinstance(text := fields.get(name), str):
+            # JavaScript strings can hold half of a surrogate pair, which UTF-8 cannot.
+            fields[name] = text[:limit].encode(errors="replace").decode()
+    if isinstance(links := fields.get("links"), list):
+        fields["links"] = links[:MAX_LINKS]
+    try:
+        return convert(fields, BrowserEvent) if "event" in fields else convert(fields, Visit)
+    except (ValidationError, UnicodeError) as error:
+        raise WaysideError(str(error)) from error
+
+
+def _moment(given: object) -> datetime:
+    """A time without an offset is local, as ISO 8601 has it."""
+    try:
+        moment = datetime.fromisoformat(str(given).strip()).astimezone(UTC)
+    except (ValueError, OverflowError, OSError):
+        moment = None
+    if not isinstance(given, str) or moment is None:
+        raise WaysideError(f"time {given!r:.40} is not ISO 8601, such as 2026-03-01T09:30:00Z")
+    if not EARLIEST <= moment < LATEST:
+        raise WaysideError(f"time {given!r:.40} is not between {EARLIEST.year} and {LATEST.year}")
+    return moment

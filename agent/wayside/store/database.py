@@ -1,5 +1,7 @@
 """Opening a profile's database."""
 
+import json
+from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
 
@@ -39,3 +41,8 @@ def _create(db: Database) -> None:
             for script in sorted(files("wayside.store").joinpath("schema").iterdir(), key=lambda f: f.name):
                 db.execute(script.read_text(encoding="utf-8"))
             db.pragma("user_version", SCHEMA_VERSION)
+
+
+def as_list(values: Iterable[int | str]) -> str:
+    """Many values as one parameter, for `json_each`."""
+    return json.dumps(list(values))

@@ -1,0 +1,122 @@
+"""Probabilistic latent semantic analysis by EM (Jin, Zhou and Mobasher, equations 1 and 2).
+
+Two sessions on items 0 and 1, and two on items 2 and 3, are two tasks:
+
+>>> counts = Counts(np.repeat([0, 1, 2, 3], 2), np.array([0, 1, 0, 1, 2, 3, 2, 3]), np.ones(8), (4, 4))
+>>> sorted(fit(counts, tasks=2, seed=0).item_given_task.T.round(2).tolist())
+[[0.0, 0.0, 0.5, 0.5], [0.5, 0.5, 0.0, 0.0]]
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from wayside.arrays import Bools, Floats, Ints
+
+MAX_STEPS = 100
+TOLERANCE = 3e-4  # gain in log-likelihood per observation at which EM has converged
+MIN_STEPS = 8  # EM is slow to leave its nearly uniform start
+TASK_COUNTS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32, 40)
+HELD_OUT = 0.2
+SMOOTHING = 0.1  # the share of an item's probability that ignores the task
+SEEDED = 0.5  # the share of a task's first guess that comes from one session
+TINY = 1e-30
+
+
+@dataclass(frozen=True)
+class Counts:
+    """The sparse session-by-item matrix, sorted by session."""
+
+    session: Ints
+    item: Ints
+    weight: Floats
+    shape: tuple[int, int]
+
+    def __getitem__(self, keep: Bools) -> "Counts":
+        return Counts(self.session[keep], self.item[keep], self.weight[keep], self.shape)
+
+
+@dataclass(frozen=True)
+class Factors:
+    session_and_task: Floats
+    """Pr(z) Pr(u|z), sessions by tasks."""
+    item_given_task: Floats
+    """Pr(p|z), items by tasks."""
+    likelihood: float
+    """Equation 2, per observation."""
+
+
+def steps(counts: Counts, tasks: int, seed: int) -> Iterator[Factors]:
+    """The factors before each round of EM, without end."""
+    from scipy.sparse import csr_array
+
+    matrix = csr_array((counts.weight, (counts.session, counts.item)), counts.shape, dtype=np.float64)
+    weight, total = matrix.data.copy(), matrix.data.sum()
+    rows = np.repeat(np.arange(counts.shape[0]), np.diff(matrix.indptr))
+    sessions = np.full((counts.shape[0], tasks), 1 / counts.shape[0] / tasks)
+    items = _first_guess(counts, tasks, np.random.default_rng(seed))
+    while True:
+        joint = np.einsum("nk,nk->n", sessions[rows], items[matrix.indices]) + TINY
+        yield Factors(sessions, items, float(weight @ np.log(joint) / total))
+        # The E step's responsibilities are never stored: both M steps are products with this ratio.
+        matrix.data = weight / joint
+        sessions, items = sessions * (matrix @ items) / total, items * (matrix.T @ sessions)
+        items /= items.sum(axis=0) + TINY
+
+
+def fit(counts: Counts, tasks: int, seed: int) -> Factors:
+    rounds = steps(counts, tasks, seed)
+    last = next(rounds)
+    for number, factors in enumerate(islice(rounds, MAX_STEPS)):
+        gain, last = factors.likelihood - last.likelihood, factors
+        if gain < TOLERANCE and number >= MIN_STEPS:
+            break
+    return last
+
+
+def choose_tasks(counts: Counts, seed: int, near: int | None = None) -> int:
+    """The number of tasks that best predicts held-out observations, by climbing from `near`."""
+    held = np.random.default_rng(seed).random(len(counts.weight)) < HELD_OUT
+    train, test = counts[~held], counts[held]
+    options = [tasks for tasks in TASK_COUNTS if tasks <= max(counts.shape[0] // 2, 1)]
+    if not held.any() or held.all():
+        return 1
+    scores: dict[int, float] = {}
+
+    def score(at: int) -> float:
+        if at not in scores:
+            scores[at] = _held_out_likelihood(fit(train, options[at], seed), test, counts)
+        return scores[at]
+
+    at = min(int(np.searchsorted(options, near or 4)), len(options) - 1)
+    while (peak := max(range(max(at - 1, 0), min(at + 2, len(options))), key=score)) != at:
+        at = peak
+    return options[at]
+
+
+def _held_out_likelihood(factors: Factors, test: Counts, every: Counts) -> float:
+    mix = factors.session_and_task / (factors.session_and_task.sum(axis=1, keepdims=True) + TINY)
+    predicted = np.einsum("nk,nk->n", mix[test.session], factors.item_given_task[test.item])
+    smoothed = (1 - SMOOTHING) * predicted + SMOOTHING * _frequencies(every)[test.item]
+    return float(test.weight @ np.log(smoothed))
+
+
+def _frequencies(counts: Counts) -> Floats:
+    frequencies: Floats = np.bincount(counts.item, counts.weight, counts.shape[1]) / counts.weight.sum()
+    return frequencies
+
+
+def _first_guess(counts: Counts, tasks: int, random: np.random.Generator) -> Floats:
+    """Start each task from a session that the ones before it explain badly, as k-means++ does."""
+    guess = _frequencies(counts)[:, None] * random.uniform(0.5, 1.5, (counts.shape[1], tasks)) * (1 - SEEDED)
+    covered = np.zeros(counts.shape[1], bool)
+    for task in range(tasks):
+        missing = np.bincount(counts.session, counts.weight * ~covered[counts.item], counts.shape[0]) ** 2
+        if missing.any():
+            own = counts[counts.session == random.choice(len(missing), p=missing / missing.sum())]
+            guess[:, task] += SEEDED * _frequencies(own)
+            covered[own.item] = True
+    normalized: Floats = guess / guess.sum(axis=0)
+    return normalized

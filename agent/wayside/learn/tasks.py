@@ -1,0 +1,124 @@
+"""Tasks, and how one gives way to the next (Jin, Zhou and Mobasher, section 2).
+
+One person sees most pages once, so a page is described by a row of items: itself, its site and its
+interests, with NO_ITEM for any that it lacks. Its likelihood is the geometric mean of theirs.
+
+>>> cooking, coding = np.array([[1], [2], [3]]), np.array([[4], [5], [6]])
+>>> tasks = discover([cooking, coding] * 10, seed=0)
+>>> [tasks.posterior(window).round(1).tolist() for window in (cooking, coding[:2])] in (
+...     [[1, 0], [0, 1]], [[0, 1], [1, 0]])
+True
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wayside.arrays import Floats, Ints, find
+from wayside.learn import plsa
+from wayside.learn.items import NO_ITEM
+
+WINDOW = 4  # pages of history, as in the paper
+MIN_SESSIONS = 2  # an item that is in one session only ties nothing together
+SAME_TASK = 0.5  # the Bhattacharyya overlap at which a refitted task keeps its id
+TRANSITION_PRIOR = 0.5
+
+
+@dataclass(frozen=True)
+class Tasks:
+    ids: Ints
+    prior: Floats
+    """Pr(z)."""
+    items: Ints
+    """Sorted."""
+    item_given_task: Floats
+    """Pr(item|z), smoothed; items by tasks."""
+    transitions: Floats
+    """How often the dominant task of a window was followed by each, from by to."""
+    next_id: int
+
+    def evidence(self, pages: Ints) -> Floats:
+        """log Pr(page|z) / Pr(page), pages by tasks. A page of which nothing is known gives zeros."""
+        at = find(self.items, pages)
+        given = self.item_given_task[at]
+        known = (at >= 0)[..., None]
+        ratios = np.log(given / (given @ self.prior)[..., None]) * known
+        mean: Floats = ratios.sum(axis=-2) / np.maximum(known.sum(axis=-2), 1)
+        return mean
+
+    def posterior(self, window: Ints) -> Floats:
+        """Equation 3: Pr(z|W), for the last WINDOW pages."""
+        logs = np.log(self.prior) + self.evidence(window[-WINDOW:]).sum(axis=0)
+        odds = np.exp(logs - logs.max())
+        posterior: Floats = odds / odds.sum()
+        return posterior
+
+    def track(self, session: Ints) -> Ints:
+        """The dominant task as the window slides over each page of a session."""
+        sums = np.cumsum(self.evidence(session), axis=0)
+        sums[WINDOW:] -= sums[:-WINDOW].copy()
+        dominant: Ints = np.argmax(sums + np.log(self.prior), axis=1)
+        return dominant
+
+    def after(self, window: Ints, candidates: Floats) -> Ints:
+        """The dominant task once the window has moved on to each candidate, given their evidence."""
+        kept = np.log(self.prior) + self.evidence(window[1 - WINDOW :]).sum(axis=0)
+        dominant: Ints = np.argmax(kept + candidates, axis=1)
+        return dominant
+
+    def following(self, task: int) -> Floats:
+        """Pr(z_b|z_a), first-order."""
+        counts = self.transitions[task] + TRANSITION_PRIOR * self.prior
+        chances: Floats = counts / counts.sum()
+        return chances
+
+
+def discover(
+    sessions: Sequence[Ints], seed: int, earlier: Tasks | None = None, count: int | None = None
+) -> Tasks | None:
+    """Fit tasks to sessions of pages, or none if nothing recurs. Tasks like `earlier` ones keep their ids.
+
+    Without a `count`, held-out likelihood chooses how many.
+    """
+    items, counts = _counts(sessions)
+    if not len(items):
+        return None
+    count = count or plsa.choose_tasks(counts, seed, len(earlier.ids) if earlier else None)
+    factors = plsa.fit(counts, count, seed)
+    prior = factors.session_and_task.sum(axis=0) + plsa.TINY
+    background = (factors.item_given_task @ prior)[:, None]
+    smoothed = (1 - plsa.SMOOTHING) * factors.item_given_task + plsa.SMOOTHING * background
+    transitions = np.zeros((count, count))
+    tasks = Tasks(np.arange(1, count + 1), prior, items, smoothed, transitions, count + 1)
+    for session in sessions:
+        dominant = tasks.track(session)
+        np.add.at(transitions, (dominant[:-1], dominant[1:]), 1)
+    return _renumber(tasks, earlier) if earlier else tasks
+
+
+def _counts(sessions: Sequence[Ints]) -> tuple[Ints, plsa.Counts]:
+    """The session-by-item matrix, weighing an item by the log of its visits."""
+    each = [np.unique(session[session != NO_ITEM], return_counts=True) for session in sessions]
+    nothing = np.zeros(0, np.int64)
+    seen = np.concatenate([nothing, *(items for items, _ in each)])
+    visits = np.concatenate([nothing, *(visits for _, visits in each)])
+    items, spread = np.unique(seen, return_counts=True)
+    items = items[spread >= MIN_SESSIONS]
+    rows = np.repeat(np.arange(len(each)), [len(own) for own, _ in each])
+    columns = find(items, seen)
+    return items, plsa.Counts(rows, columns, 1 + np.log(visits), (len(each), len(items)))[columns >= 0]
+
+
+def _renumber(tasks: Tasks, earlier: Tasks) -> Tasks:
+    from scipy.optimize import linear_sum_assignment
+
+    _, new, old = np.intersect1d(tasks.items, earlier.items, return_indices=True)
+    overlap = np.sqrt(tasks.item_given_task[new]).T @ np.sqrt(earlier.item_given_task[old])
+    ids = np.zeros(len(tasks.ids), np.int64)
+    for task, match in zip(*linear_sum_assignment(overlap, maximize=True), strict=True):
+        if overlap[task, match] >= SAME_TASK:
+            ids[task] = earlier.ids[match]
+    fresh = int(np.sum(ids == 0))
+    ids[ids == 0] = earlier.next_id + np.arange(fresh)
+    return replace(tasks, ids=ids, next_id=earlier.next_id + fresh)

@@ -1,0 +1,75 @@
+"""The fitted behaviour, the lessons that the ranker is fitted to, and the nudges shown."""
+
+from typing import Any, TypeVar
+
+import msgspec
+import numpy as np
+
+from wayside.learn.maxent import Choice
+from wayside.store.database import Database
+
+Value = TypeVar("Value")
+
+
+def save(db: Database, name: str, value: object) -> None:
+    db.execute("REPLACE INTO learned VALUES (?, ?)", (name, _pack(value)))
+
+
+def load(db: Database, name: str, kind: type[Value]) -> Value | None:
+    """What was saved, or None if it is missing or damaged: it can be learned again."""
+    return _unpack(db.execute("SELECT body FROM learned WHERE name = ?", (name,)).get or b"", kind)
+
+
+def add_lesson(db: Database, model: str, features: int, choice: Choice, feedback: int | None) -> None:
+    compact = Choice(choice.features.astype(np.float16), choice.pairs, choice.chosen)
+    db.execute(
+        "INSERT INTO lessons (model, features, feedback, choice) VALUES (?, ?, ?, ?)",
+        (model, features, feedback, _pack(compact)),
+    )
+
+
+def lessons(db: Database, model: str, features: int) -> list[Choice]:
+    rows = db.execute("SELECT choice FROM lessons WHERE model = ? AND features = ?", (model, features))
+    return [choice for (body,) in rows if (choice := _unpack(body, Choice))]
+
+
+def trim_lessons(db: Database, model: str, keep: int) -> None:
+    db.execute(
+        """DELETE FROM lessons WHERE model = ?1
+           AND id <= (SELECT id FROM lessons WHERE model = ?1 ORDER BY id DESC LIMIT 1 OFFSET ?2)""",
+        (model, keep),
+    )
+
+
+def nudges_since(db: Database, time: float) -> list[float]:
+    return [shown for (shown,) in db.execute("SELECT time FROM nudges WHERE time > ?", (time,))]
+
+
+def add_nudge(db: Database, time: float, forget_before: float) -> None:
+    with db:
+        db.execute("DELETE FROM nudges WHERE time < ?", (forget_before,))
+        db.execute("REPLACE INTO nudges VALUES (?)", (time,))
+
+
+def delete_nudge(db: Database, time: float) -> None:
+    db.execute("DELETE FROM nudges WHERE time = ?", (time,))
+
+
+def _pack(value: object) -> bytes:
+    return msgspec.msgpack.encode(value, enc_hook=_array_to_bytes)
+
+
+def _unpack(body: bytes, kind: type[Value]) -> Value | None:
+    try:
+        return msgspec.msgpack.decode(body, type=kind, dec_hook=_array_from_bytes)
+    except (msgspec.DecodeError, TypeError):
+        return None
+
+
+def _array_to_bytes(array: Any) -> tuple[str, tuple[int, ...], bytes]:
+    return array.dtype.str, array.shape, array.tobytes()
+
+
+def _array_from_bytes(_: type, packed: Any) -> Any:
+    dtype, shape, data = packed
+    return np.frombuffer(data, dtype).reshape(shape)

@@ -1,0 +1,127 @@
+"""The visit log."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from heapq import merge
+from typing import NamedTuple
+
+import msgspec
+
+from wayside.capture.visit import BrowserEvent, Entry, Link, Visit
+from wayside.store.database import Database
+
+SAME_VISIT = 5  # seconds by which two sources may disagree on when one visit began
+
+
+class Stored(NamedTuple):
+    id: int
+    time: float
+    page: int
+
+
+def find(db: Database, visit: Visit, page: int | None) -> Stored | None:
+    """The stored visit that this one repeats: by id, by time and page, or as another source saw it."""
+    values = _values(visit) | {"page": page, "slack": SAME_VISIT}
+    # Two sources may well number their visits alike.
+    by_id = """SELECT id, time, page FROM visits
+               WHERE uid = :uid AND (source IS NULL OR :source IS NULL OR source = :source)"""
+    by_time = """SELECT id, time, page FROM visits
+                 WHERE page = :page AND time BETWEEN :time - :slack AND :time + :slack
+                   AND (source IS NOT :source OR (time = :time AND (uid IS NULL OR :uid IS NULL)))
+                 ORDER BY abs(time - :time) LIMIT 1"""
+    row = db.execute(by_id, values).fetchone() or db.execute(by_time, values).fetchone()
+    return Stored(*row) if row else None
+
+
+def save(db: Database, visit: Visit, page: int, referrer: int | None, repeats: Stored | None) -> None:
+    """Add a visit, or fill in the one that it repeats. Attention only grows, whatever the order of arrival."""
+    db.execute(
+        """INSERT INTO visits VALUES (
+               :id, :uid, :time, :page, nullif(:url, (SELECT key FROM pages WHERE id = :page)), :dwell,
+               :source, :window, :tab, :referrer, :referrer_page, :transition, :signals)
+           ON CONFLICT (id) DO UPDATE SET
+               uid = ifnull(uid, :uid), page = :page, url = excluded.url,
+               dwell = coalesce(max(dwell, :dwell), dwell, :dwell),
+               source = ifnull(source, :source), window = ifnull(:window, window), tab = ifnull(:tab, tab),
+               referrer = ifnull(:referrer, referrer), referrer_page = ifnull(:referrer_page, referrer_page),
+               transition = ifnull(:transition, transition), signals = ifnull(:signals, signals)""",
+        _values(visit) | {"id": repeats.id if repeats else None, "page": page, "referrer_page": referrer},
+    )
+
+
+def retract(db: Database, uid: str) -> list[Stored]:
+    query = "DELETE FROM visits WHERE uid = ? RETURNING id, time, page"
+    return [Stored(*row) for row in db.execute(query, (uid,)).fetchall()]
+
+
+def save_event(db: Database, event: BrowserEvent) -> None:
+    values = (event.time.timestamp(), event.source or "", event.event)
+    db.execute("INSERT OR IGNORE INTO browser_events VALUES (?, ?, ?)", values)
+
+
+def last_time(db: Database, page: int, before: float = float("inf")) -> float | None:
+    query = "SELECT max(time) FROM visits WHERE page = ? AND time < ?"
+    time: float | None = db.execute(query, (page, before)).get
+    return time
+
+
+def totals(db: Database) -> tuple[int, int]:
+    """How many visits and pages there are."""
+    visits, pages = db.execute("SELECT (SELECT count(*) FROM visits), (SELECT count(*) FROM pages)").get
+    return visits, pages
+
+
+def ever_added(db: Database) -> int:
+    return int(db.execute("SELECT ifnull(max(id), 0) FROM visits").get)
+
+
+def log(db: Database) -> Iterator[Entry]:
+    """Every entry in time order. A page's text and links go with one of its visits."""
+    events = (
+        BrowserEvent(datetime.fromtimestamp(time, UTC), event, source or None)
+        for time, source, event in db.execute("SELECT time, source, event FROM browser_events ORDER BY time")
+    )
+    return merge(_visits(db), events, key=lambda entry: entry.time)
+
+
+def _visits(db: Database) -> Iterator[Entry]:
+    # A visit with privacy signals could lose the text again on import, so one without is preferred.
+    rows = db.execute(
+        """SELECT time, ifnull(visits.url, key), uid, title, text, links, signals,
+                  dwell, source, window, tab, referrer, transition
+           FROM visits JOIN pages ON pages.id = visits.page
+           LEFT JOIN texts ON texts.page = visits.page AND visits.id = ifnull(
+               (SELECT id FROM visits AS v WHERE v.page = pages.id AND signals IS NULL ORDER BY time LIMIT 1),
+               (SELECT id FROM visits AS v WHERE v.page = pages.id ORDER BY time LIMIT 1))
+           ORDER BY time, visits.id"""
+    )
+    for time, url, uid, title, text, links, signals, dwell, source, window, tab, referrer, transition in rows:
+        yield Visit(
+            datetime.fromtimestamp(time, UTC),
+            url,
+            uid,
+            title or None,
+            text or None,
+            links=msgspec.json.decode(links or b"[]", type=tuple[Link, ...]) or None,
+            dwell=dwell,
+            source=source,
+            window=window,
+            tab=tab,
+            referrer=referrer,
+            transition=transition,
+            signals=msgspec.json.decode(signals or "[]", type=tuple[str, ...]),
+        )
+
+
+def _values(visit: Visit) -> dict[str, str | float | None]:
+    names = {"uid": visit.id, "window": visit.window, "tab": visit.tab}
+    return {
+        **{column: None if name is None else str(name) for column, name in names.items()},
+        "time": visit.time.timestamp(),
+        "url": visit.url,
+        "dwell": visit.dwell,
+        "source": visit.source,
+        "referrer": visit.referrer,
+        "transition": visit.transition,
+        "signals": msgspec.json.encode(visit.signals).decode() if visit.signals else None,
+    }

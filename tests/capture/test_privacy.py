@@ -1,0 +1,108 @@
+import json
+from collections import Counter
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+from msgspec.structs import replace
+
+from wayside.capture.privacy import DATA, Rules, Verdict, admit, pattern
+from wayside.capture.visit import Link, Visit
+from wayside.errors import WaysideError
+
+# The extension's tests read the same file.
+CASES = json.loads(Path(__file__).with_name("cases.json").read_bytes())
+
+VISIT = Visit(
+    time=datetime(2026, 3, 1, tzinfo=UTC),
+    url="https://news.example/a?token=abc",
+    title="A title",
+    text="Words",
+    html="<p>Words</p>",
+    dwell=12,
+    referrer="https://ann:pw@blog.example/?utm_source=x",
+    links=(
+        Link("https://b.example/?id=1&fbclid=x", "good"),
+        Link("javascript:void(0)", "script"),
+        Link("https://mail.google.com/", "excluded"),
+    ),
+)
+
+
+@pytest.mark.parametrize("case", CASES["judge"], ids=lambda case: case["url"])
+def test_verdicts(case):
+    verdict = Rules(case.get("own", {})).judge(case["url"], case.get("signals", ()))
+    assert verdict.keep == case["keep"]
+    assert case["reason"] in verdict.reason
+
+
+def test_every_built_in_place_is_listed_once_and_takes_effect():
+    places = [(place, group["keep"]) for group in DATA["groups"] for place in group["places"]]
+    assert [place for place, count in Counter(place for place, _ in places).items() if count > 1] == []
+    for place, keep in places:
+        assert Rules({}).judge(f"https://www.{place.replace('*', 'co.uk')}").keep in (keep, "nothing"), place
+
+
+def test_an_admitted_visit_has_only_clean_and_permitted_addresses():
+    assert admit(VISIT, Rules({})) == replace(
+        VISIT,
+        url="https://news.example/a",
+        referrer="https://blog.example/",
+        links=(Link("https://b.example/?id=1", "good"),),
+    )
+
+
+@pytest.mark.parametrize("referrer", ["https://mail.google.com/mail/u/0", "android-app://x", "https://"])
+def test_an_excluded_or_bad_referrer_is_dropped(referrer):
+    assert admit(replace(VISIT, referrer=referrer), Rules({})).referrer is None
+
+
+def test_a_title_only_visit_loses_its_content():
+    kept = admit(replace(VISIT, signals=("noindex",)), Rules({}))
+    assert (kept.title, kept.dwell, kept.text, kept.html, kept.links) == ("A title", 12, None, None, None)
+
+
+def test_an_excluded_visit_gives_the_reason():
+    assert admit(VISIT, Rules({"news.example": "nothing"})) == Verdict(
+        "nothing", "Your rule for news.example"
+    )
+
+
+def test_absent_fields_stay_absent_so_that_an_update_changes_nothing_else():
+    update = Visit(time=VISIT.time, url="https://news.example/a", id="1", dwell=40)
+    assert admit(update, Rules({})) == update
+
+
+def test_a_title_that_repeats_the_address_cannot_carry_its_secret():
+    assert admit(replace(VISIT, title="news.example/a?token=abc"), Rules({})).title == ""
+    assert admit(replace(VISIT, title="news.example: home"), Rules({})).title == "news.example: home"
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        (" WWW.Example.org ", "example.org"),
+        ("*.example.org", "example.org"),
+        ("https://ann:pw@news.example.org:8443/Team/?x=1#top", "news.example.org/team"),
+        ("example.org/a/*", "example.org/a"),
+        ("example.org/a%2Fb/100%25", "example.org/a%2Fb/100%25"),
+        ("bücher.example/caf%C3%A9", "xn--bcher-kva.example/café"),
+        ("localhost:3000", "localhost"),
+        ("www.example", "www.example"),
+    ],
+)
+def test_a_typed_pattern_is_normalised_and_covers_itself(typed, expected):
+    assert pattern(typed) == pattern(expected) == expected
+    assert Rules({expected: "nothing"}).judge(f"https://{expected}/below").keep == "nothing"
+
+
+@pytest.mark.parametrize("typed", ["", "*", "two words", "ftp://example.org", "example.*", "a.example/*/b"])
+def test_a_pattern_that_would_match_nothing_is_refused(typed):
+    with pytest.raises(WaysideError):
+        pattern(typed)
+
+
+def test_the_rules_for_the_extension_are_json_and_hold_the_users_own():
+    served = json.loads(json.dumps(Rules({"a.example": "title"}).as_json()))
+    assert served["own"] == {"a.example": "title"}
+    assert served["privacy"] == DATA

@@ -1,0 +1,1 @@
+"""The interest tree: incremental conceptual clustering after WebDCC, as Godoy and Amandi use it."""

@@ -1,0 +1,63 @@
+"""From a stored page to what is kept of its meaning."""
+
+from zlib import crc32
+
+from wayside.capture.urls import is_front_page, search_query
+from wayside.learn.interests.sensitive import is_sensitive
+from wayside.store.contents import Content, Source, Traits
+from wayside.text.boilerplate import Wording, own_wording
+from wayside.text.embeddings import Embedder
+from wayside.text.fingerprints import fingerprint
+from wayside.text.phrases import key_phrases
+from wayside.text.space import Embedding, Features
+from wayside.text.terms import bag
+from wayside.text.vectors import quantize
+from wayside.text.words import term, words
+
+MIN_TEXT = 12  # terms; fewer are too few to call two pages duplicates by
+
+
+def subject_wording(source: Source, others: list[Wording]) -> Wording:
+    """The words that say what a page is about."""
+    if query := search_query(source.url):
+        return Wording(query, "")
+    # A front page's text is today's mix of everything on the site.
+    return (
+        Wording(source.wording.title, "")
+        if is_front_page(source.url)
+        else own_wording(source.wording, others)
+    )
+
+
+def digest(wording: Wording) -> int:
+    return crc32("\n".join(wording).encode(errors="replace"))
+
+
+def read(source: Source, wording: Wording, embedder: Embedder | None) -> Content:
+    title, text = words(wording.title), words(wording.text)
+    title_terms, text_terms = [*map(term, title)], [*map(term, text)]
+    has_text = len(text_terms) - text_terms.count(0) >= MIN_TEXT
+    traits = Traits(
+        site=source.site,
+        digest=digest(wording),
+        front=is_front_page(source.url) and not search_query(source.url),
+        original=None,
+        sensitive=is_sensitive(title, text),
+        has_text=has_text,
+        fingerprint=fingerprint(text_terms if has_text else title_terms + text_terms),
+    )
+    terms = bag(title_terms, text_terms)
+    embedding = embed("\n".join(wording).strip() if len(terms) else "", embedder)
+    return Content(traits, Features(terms, embedding), key_phrases(title, text))
+
+
+def phrase_features(text: str, embedder: Embedder | None) -> Features:
+    terms = bag([*map(term, words(text))])
+    return Features(terms, embed(text if len(terms) else "", embedder))
+
+
+def embed(text: str, embedder: Embedder | None) -> Embedding | None:
+    if not embedder:
+        return None
+    codes = quantize(embedder.embed([text] if text else []).ravel())
+    return Embedding(embedder.name, codes, embedder.fluency(text))

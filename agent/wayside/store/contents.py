@@ -1,0 +1,159 @@
+"""What was read from each page, and its vector."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+
+from wayside.store.database import Database
+from wayside.text.boilerplate import Wording
+from wayside.text.phrases import Phrases
+from wayside.text.space import Embedding, Features
+from wayside.text.terms import BAG
+from wayside.text.vectors import WIDTH, Codes, Ids
+
+MAX_TITLE, MAX_TEXT = 500, 20_000  # characters that are read
+OLDEST, NEWEST = 3, 5  # pages of a site that show what it repeats
+
+_WORDING = f"substr(title, 1, {MAX_TITLE}), substr(coalesce(text, ''), 1, {MAX_TEXT})"
+_FEATURES = "terms, model, embedding, fluency"
+_AMONG = "page IN (SELECT value FROM json_each(?))"
+
+
+class Source(NamedTuple):
+    url: str
+    site: int
+    wording: Wording
+
+
+class Traits(NamedTuple):
+    site: int
+    digest: int
+    front: bool
+    original: int | None
+    sensitive: bool
+    has_text: bool
+    fingerprint: bytes
+
+
+@dataclass(frozen=True)
+class Content:
+    traits: Traits
+    features: Features
+    phrases: Phrases
+
+
+_TRAITS = ", ".join(Traits._fields)
+
+
+def source(db: Database, page: int) -> Source | None:
+    sql = f"SELECT url, site, {_WORDING} FROM pages LEFT JOIN texts ON page = id WHERE id = ?"
+    row = db.execute(sql, (page,)).fetchone()
+    return Source(row[0], row[1], Wording(*row[2:])) if row else None
+
+
+def site_sample(db: Database, site: int, page: int) -> dict[int, Wording]:
+    """The first and the latest of the site's other pages."""
+    others = "SELECT page FROM contents WHERE site = ?1 AND page != ?2 ORDER BY page"
+    sql = f"""SELECT id, {_WORDING} FROM pages LEFT JOIN texts ON page = id WHERE id IN (
+        SELECT * FROM ({others} LIMIT {OLDEST}) UNION SELECT * FROM ({others} DESC LIMIT {NEWEST}))"""
+    return {other: Wording(title, text) for other, title, text in db.execute(sql, (site, page))}
+
+
+def openings(db: Database, pages: Ids, length: int) -> list[str]:
+    """Each page's title and the start of its text."""
+    sql = """SELECT title || char(10) || substr(coalesce(text, ''), 1, ?) FROM pages
+        LEFT JOIN texts ON page = id WHERE id IN (SELECT value FROM json_each(?))"""
+    return [text for (text,) in db.execute(sql, (length, _json(pages)))]
+
+
+def save(db: Database, page: int, content: Content) -> None:
+    embedding = content.features.embedding
+    embedded = (embedding.model, embedding.codes.tobytes(), embedding.fluency) if embedding else ("", b"", 0)
+    row = (page, *content.traits, content.features.terms.tobytes(), *embedded)
+    db.execute(
+        f"REPLACE INTO contents (page, {_TRAITS}, {_FEATURES}, phrases) VALUES ({'?, ' * len(row)}?)",
+        (*row, msgspec.json.encode(content.phrases)),
+    )
+
+
+def delete(db: Database, page: int) -> None:
+    db.execute("DELETE FROM contents WHERE page = ?1; DELETE FROM vectors WHERE page = ?1", (page, page))
+
+
+def traits(db: Database, page: int) -> Traits | None:
+    row = db.execute(f"SELECT {_TRAITS} FROM contents WHERE page = ?", (page,)).fetchone()
+    return Traits(*row) if row else None
+
+
+def all_traits(db: Database) -> Iterator[tuple[int, Traits]]:
+    """Of every page whose row is sound."""
+    sql = f"""SELECT page, {_TRAITS} FROM contents
+        WHERE length(fingerprint) = 16 AND length(terms) % {BAG.itemsize} = 0 ORDER BY page"""
+    return ((row[0], Traits(*row[1:])) for row in db.execute(sql))
+
+
+def features(db: Database, pages: Iterable[int]) -> dict[int, Features]:
+    rows = db.execute(f"SELECT page, {_FEATURES} FROM contents WHERE {_AMONG}", (_json(pages),))
+    return {row[0]: _features(*row[1:]) for row in rows}
+
+
+def features_since(db: Database, stamp: int) -> Iterator[tuple[int, int, bool, Features]]:
+    """The stamp, page, whether it is typical enough to fit to, and features of all that changed later."""
+    sql = f"""SELECT stamp, page, NOT front AND original IS NULL AND length(terms), {_FEATURES}
+        FROM contents WHERE stamp > ? ORDER BY stamp"""
+    return ((row[0], row[1], bool(row[2]), _features(*row[3:])) for row in db.execute(sql, (stamp,)))
+
+
+def phrases(db: Database, pages: Iterable[int]) -> list[Phrases]:
+    sql = f"SELECT phrases FROM contents WHERE {_AMONG} AND json_valid(CAST(phrases AS TEXT))"
+    return [Phrases(*msgspec.json.decode(blob)) for (blob,) in db.execute(sql, (_json(pages),))]
+
+
+def latest_stamp(db: Database) -> int:
+    return int(db.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = 'contents'").get or 0)
+
+
+def unembedded(db: Database, model: str, limit: int = -1) -> list[int]:
+    """Pages without an embedding from this model, newest first."""
+    sql = """SELECT page FROM contents WHERE model < ?1 UNION ALL SELECT page FROM contents WHERE model > ?1
+        ORDER BY page DESC LIMIT ?2"""
+    return [page for (page,) in db.execute(sql, (model, limit))]
+
+
+def worded_pages(db: Database) -> list[int]:
+    sql = "SELECT id FROM pages WHERE title != '' OR id IN (SELECT page FROM texts) UNION SELECT page FROM contents"
+    return [page for (page,) in db.execute(sql)]
+
+
+def without_vector(db: Database) -> list[int]:
+    sql = f"SELECT page FROM contents EXCEPT SELECT page FROM vectors WHERE length(vector) = {WIDTH}"
+    return [page for (page,) in db.execute(sql)]
+
+
+def save_vectors(db: Database, pages: Iterable[int], codes: Codes) -> None:
+    rows = ((int(page), row.tobytes()) for page, row in zip(pages, codes, strict=True))
+    db.executemany("REPLACE INTO vectors VALUES (?, ?)", rows)
+
+
+def vectors(db: Database, batch: int = 4096) -> Iterator[tuple[list[int], Codes]]:
+    sql = f"SELECT * FROM vectors WHERE page > ? AND length(vector) = {WIDTH} ORDER BY page LIMIT ?"
+    pages = [-1]
+    while rows := list(db.execute(sql, (pages[-1], batch))):
+        pages = [page for page, _ in rows]
+        yield pages, np.frombuffer(b"".join(blob for _, blob in rows), np.int8).reshape(-1, WIDTH)
+
+
+def pages(db: Database) -> list[int]:
+    return [page for (page,) in db.execute("SELECT page FROM contents")]
+
+
+def _features(terms: bytes, model: str, embedding: bytes, fluency: float) -> Features:
+    embedded = Embedding(model, np.frombuffer(embedding, np.int8), fluency) if embedding else None
+    return Features(np.frombuffer(terms, BAG), embedded)
+
+
+def _json(pages: Iterable[int]) -> str:
+    return str([int(page) for page in pages])

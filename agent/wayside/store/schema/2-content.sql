@@ -1,0 +1,51 @@
+-- What pages are about. The owner's edits, and the members of edited interests, are the only
+-- things here that cannot be learned again.
+
+-- What was read from each page that has any words.
+CREATE TABLE contents (
+    stamp INTEGER PRIMARY KEY AUTOINCREMENT,  -- renewed by every change
+    page INTEGER NOT NULL UNIQUE REFERENCES pages ON DELETE CASCADE,
+    site INTEGER NOT NULL,
+    digest INTEGER NOT NULL,     -- of the words that were read, to tell whether they changed
+    front INTEGER NOT NULL,      -- a site's entrance, which joins no interest by itself
+    original INTEGER,            -- the page that this one nearly duplicates
+    sensitive INTEGER NOT NULL,
+    has_text INTEGER NOT NULL,
+    fingerprint BLOB NOT NULL,
+    model TEXT NOT NULL,         -- '' without an embedding
+    fluency REAL NOT NULL,
+    embedding BLOB NOT NULL,
+    terms BLOB NOT NULL,
+    phrases BLOB NOT NULL
+);
+CREATE INDEX contents_by_site ON contents (site, page);
+CREATE INDEX contents_by_model ON contents (model, page);
+
+CREATE TABLE vectors (
+    page INTEGER PRIMARY KEY REFERENCES pages ON DELETE CASCADE,
+    vector BLOB NOT NULL
+);
+
+-- The result of the last refit: at most one row.
+CREATE TABLE content_fit (
+    stamp INTEGER NOT NULL,
+    pages INTEGER NOT NULL,
+    arrays BLOB NOT NULL
+);
+
+CREATE TABLE interests (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,  -- 0 is the root; an id is never used twice
+    parent INTEGER NOT NULL,
+    unreviewed INTEGER NOT NULL,
+    label TEXT NOT NULL,
+    labelled INTEGER NOT NULL,
+    edited INTEGER NOT NULL,
+    name TEXT,
+    muted INTEGER NOT NULL,
+    private INTEGER  -- NULL leaves it to Wayside
+);
+
+CREATE TABLE members (
+    page INTEGER PRIMARY KEY REFERENCES pages ON DELETE CASCADE,
+    interest INTEGER NOT NULL
+);

@@ -1,0 +1,94 @@
+"""The space in which pages are compared: terms, latent terms and an embedding in one vector.
+
+A vector has two parts. The *subject* part is fitted to the person's pages (see `latent`) and says what
+a page is broadly about. The *detail* part is a fixed random sketch of the terms and the embedding. It
+needs no fit, so it carries the first pages, and any subject that is newer than the last fit.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from wayside.text.terms import Bag, Vocabulary
+from wayside.text.vectors import WIDTH, Codes, Floats, unit
+
+SUBJECT = 96
+DETAIL = WIDTH - SUBJECT
+DETAIL_WEIGHT = 0.5
+# The embedding's share of a vector. It knows more than a title's few terms, and little of a foreign page.
+SHORT_SHARE, LONG_SHARE, FOREIGN_SHARE = 0.8, 0.6, 0.2
+SHORT, LONG = 10, 40  # terms
+
+
+@dataclass(frozen=True)
+class Embedding:
+    model: str
+    codes: Codes
+    fluency: float
+
+
+@dataclass(frozen=True)
+class Features:
+    """All that a page's vector is made from."""
+
+    terms: Bag
+    embedding: Embedding | None = None
+
+    @property
+    def share(self) -> float:
+        if not self.embedding:
+            return 0.0
+        native = float(np.interp(len(self.terms), (SHORT, LONG), (SHORT_SHARE, LONG_SHARE)))
+        return FOREIGN_SHARE + (native - FOREIGN_SHARE) * self.embedding.fluency
+
+
+@dataclass(frozen=True)
+class Space:
+    vocabulary: Vocabulary
+    latent: Floats  # a row for each term of the vocabulary
+    latent_floor: float  # a shorter latent vector is mostly noise, and is not stretched to unit length
+    latent_mean: Floats
+    model: str
+    embedding_means: Floats  # of foreign pages, and of native ones
+    subjects: Floats  # from latent terms and embedding, side by side, to the subject part
+
+    @classmethod
+    def unfitted(cls) -> "Space":
+        def zeros(*shape: int) -> Floats:
+            return np.zeros(shape, np.float32)
+
+        return cls(Vocabulary.of([], 0), zeros(1, 0), 1.0, zeros(0), "", zeros(2, 0), zeros(0, SUBJECT))
+
+    def vector(self, page: Features) -> Floats:
+        rows, weights = self.vocabulary.weigh(page.terms)
+        terms = page.terms["term"]
+        detail = np.bincount(terms % DETAIL, np.where(terms >> 31, weights, -weights), DETAIL)
+        detail = unit(detail) * (1 - page.share) ** 0.5
+        if page.embedding:
+            meaning = self.meaning(page.embedding)
+            detail += unit(meaning @ _sketch(len(meaning))) * page.share**0.5
+        subject = self.joint(page, weights @ self.latent[rows]) @ self.subjects
+        return unit(np.concatenate([subject, DETAIL_WEIGHT * detail]))
+
+    def meaning(self, embedding: Embedding) -> Floats:
+        """The embedding, less what all pages in such a language have in common."""
+        if embedding.model != self.model:
+            return unit(embedding.codes)
+        foreign, native = self.embedding_means
+        return unit(unit(embedding.codes) - foreign - embedding.fluency * (native - foreign))
+
+    def joint(self, page: Features, latent: Floats) -> Floats:
+        """Latent terms and embedding side by side, each by its share."""
+        length = float(np.linalg.norm(latent))
+        latent = (latent - length * self.latent_mean) / max(length, self.latent_floor)
+        if page.embedding and page.embedding.model == self.model:
+            meaning = self.meaning(page.embedding)
+            return np.concatenate([latent * (1 - page.share) ** 0.5, meaning * page.share**0.5])
+        return np.concatenate([latent, np.zeros_like(self.embedding_means[0])])
+
+
+@cache
+def _sketch(width: int) -> Floats:
+    # RandomState's stream is frozen, so vectors stay comparable after an upgrade of numpy.
+    return np.linalg.qr(np.random.RandomState(0).randn(max(width, DETAIL), DETAIL))[0][:width].astype("f4")

@@ -57,7 +57,6 @@ def phrase_features(text: str, embedder: Embedder | None) -> Features:
 
 
 def embed(text: str, embedder: Embedder | None) -> Embedding | None:
-    if not embedder:
+    if not embedder or not text:
         return None
-    codes = quantize(embedder.embed([text] if text else []).ravel())
-    return Embedding(embedder.name, codes, embedder.fluency(text))
+    return Embedding(embedder.name, quantize(embedder.embed([text])[0]), embedder.fluency(text))

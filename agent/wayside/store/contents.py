@@ -71,7 +71,8 @@ def openings(db: Database, pages: Ids, length: int) -> list[str]:
 
 def save(db: Database, page: int, content: Content) -> None:
     embedding = content.features.embedding
-    embedded = (embedding.model, embedding.codes.tobytes(), embedding.fluency) if embedding else ("", b"", 0)
+    missing = ("" if len(content.features.terms) else None, b"", 0.0)
+    embedded = (embedding.model, embedding.codes.tobytes(), embedding.fluency) if embedding else missing
     row = (page, *content.traits, content.features.terms.tobytes(), *embedded)
     db.execute(
         f"REPLACE INTO contents (page, {_TRAITS}, {_FEATURES}, phrases) VALUES ({'?, ' * len(row)}?)",
@@ -124,7 +125,8 @@ def unembedded(db: Database, model: str, limit: int = -1) -> list[int]:
 
 
 def worded_pages(db: Database) -> list[int]:
-    sql = "SELECT id FROM pages WHERE title != '' OR id IN (SELECT page FROM texts) UNION SELECT page FROM contents"
+    sql = """SELECT id FROM pages WHERE title != '' UNION SELECT page FROM texts
+        UNION SELECT page FROM contents"""
     return [page for (page,) in db.execute(sql)]
 
 

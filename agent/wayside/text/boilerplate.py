@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from os.path import commonprefix
+from itertools import takewhile
 from typing import NamedTuple
 
 from wayside.text.words import term, words
@@ -86,11 +86,15 @@ def _without_edges(text: str, whole: str, others: Sequence[str]) -> str:
     if len(others) < REPEATS:
         return text
     for step in (1, -1):
-        starts = sorted((commonprefix([whole[::step], other[::step]]) for other in others), key=len)
+        starts = sorted((_common_start(whole[::step], other[::step]) for other in others), key=len)
         edge = _TEXT_BREAK.split(starts[-_quorum(others)][::step])[-1 if step == 1 else 0]
         if len(edge) >= MIN_EDGE:
             text = text.replace(edge[: edge.rfind(" ") + 1] or edge if step == 1 else edge, " ", 1)
     return text
+
+
+def _common_start(a: str, b: str) -> str:
+    return "".join(pair[0] for pair in takewhile(lambda pair: pair[0] == pair[1], zip(a, b, strict=False)))
 
 
 def _is_notice(text: str) -> bool:

@@ -80,8 +80,10 @@ class Space:
 
     def joint(self, page: Features, latent: Floats) -> Floats:
         """Latent terms and embedding side by side, each by its share."""
-        length = float(np.linalg.norm(latent))
-        latent = (latent - length * self.latent_mean) / max(length, self.latent_floor)
+        length = np.linalg.norm(latent)
+        latent = np.asarray(
+            (latent - length * self.latent_mean) / max(float(length), self.latent_floor), "f4"
+        )
         if page.embedding and page.embedding.model == self.model:
             meaning = self.meaning(page.embedding)
             return np.concatenate([latent * (1 - page.share) ** 0.5, meaning * page.share**0.5])

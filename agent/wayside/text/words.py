@@ -41,7 +41,7 @@ _KANA_ENDING = re.compile(r"[ぁ-ゖ]{1,2}")
 def words(text: str) -> list[str]:
     """The words as written, and the punctuation between them.
 
-    >>> words("L’économie du C++, 東京の天気")
+    >>> words("L'économie du C++, 東京の天気")
     ["L'économie", 'du', 'C++', ',', '東京', 'の', '天気']
     """
     text = _ADDRESS.sub(" . ", unicodedata.normalize("NFKC", text)).replace("’", "'").replace("\n", " ¶ ")

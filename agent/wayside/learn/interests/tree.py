@@ -65,7 +65,7 @@ class Tree:
         """The node and its descendants, parents first."""
         found = [self.nodes[node]]
         for below in found:
-            found += [self.nodes[child] for child in below.children]  # noqa: B909
+            found += [self.nodes[child] for child in below.children]
         return found
 
     def height(self, node: int) -> int:

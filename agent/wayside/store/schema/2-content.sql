@@ -12,7 +12,7 @@ CREATE TABLE contents (
     sensitive INTEGER NOT NULL,
     has_text INTEGER NOT NULL,
     fingerprint BLOB NOT NULL,
-    model TEXT NOT NULL,         -- '' without an embedding
+    model TEXT,                  -- '' awaits an embedding; NULL has nothing to embed
     fluency REAL NOT NULL,
     embedding BLOB NOT NULL,
     terms BLOB NOT NULL,

@@ -27,3 +27,14 @@ def load(path: Path) -> Settings:
         return msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=Settings)
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise WaysideError(f"{path}: {error}") from error
+
+
+def save(path: Path, name: str, value: str) -> None:
+    """Change one setting, and leave the rest of the file as its owner wrote it."""
+    import tomlkit
+
+    load(path)
+    path.touch(mode=0o600)
+    document = tomlkit.parse(path.read_text(encoding="utf-8-sig"))
+    document[name] = value
+    path.write_text(tomlkit.dumps(document), encoding="utf-8")

@@ -91,7 +91,9 @@ class Objective:
 
     def weights(self, point: Floats) -> Weights:
         dense, pairs = np.split(point, [len(self.prior.mean)])
-        return Weights(self.prior.mean + self.prior.spread * dense, self.pairs, self.prior.pair_spread * pairs)
+        return Weights(
+            self.prior.mean + self.prior.spread * dense, self.pairs, self.prior.pair_spread * pairs
+        )
 
     def __call__(self, point: Floats) -> tuple[float, Floats]:
         weights = self.weights(point)
@@ -116,6 +118,11 @@ def fit(choices: Sequence[Choice], prior: Prior) -> Weights:
     from scipy.optimize import minimize
 
     objective = Objective(choices, prior)
-    options = {"maxiter": MAX_ITERATIONS, "ftol": 1e-7, "maxcor": 20}
-    found = minimize(objective, np.zeros(objective.size), jac=True, method="L-BFGS-B", options=options)
+    found = minimize(
+        objective,
+        np.zeros(objective.size),
+        jac=True,
+        method="L-BFGS-B",
+        options={"maxiter": MAX_ITERATIONS, "ftol": 1e-7, "maxcor": 20},
+    )
     return objective.weights(found.x)

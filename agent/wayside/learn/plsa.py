@@ -52,7 +52,7 @@ def steps(counts: Counts, tasks: int, seed: int) -> Iterator[Factors]:
     """The factors before each round of EM, without end."""
     from scipy.sparse import csr_array
 
-    matrix = csr_array((counts.weight, (counts.session, counts.item)), counts.shape, dtype=np.float64)
+    matrix = csr_array((counts.weight.astype(np.float64), (counts.session, counts.item)), shape=counts.shape)
     weight, total = matrix.data.copy(), matrix.data.sum()
     rows = np.repeat(np.arange(counts.shape[0]), np.diff(matrix.indptr))
     sessions = np.full((counts.shape[0], tasks), 1 / counts.shape[0] / tasks)

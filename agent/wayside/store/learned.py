@@ -1,4 +1,4 @@
-"""The fitted behaviour, the lessons that the ranker is fitted to, and the nudges shown."""
+"""The fitted behaviour, and the lessons that the ranker is fitted to."""
 
 from typing import Any, TypeVar
 
@@ -39,20 +39,6 @@ def trim_lessons(db: Database, model: str, keep: int) -> None:
            AND id <= (SELECT id FROM lessons WHERE model = ?1 ORDER BY id DESC LIMIT 1 OFFSET ?2)""",
         (model, keep),
     )
-
-
-def nudges_since(db: Database, time: float) -> list[float]:
-    return [shown for (shown,) in db.execute("SELECT time FROM nudges WHERE time > ?", (time,))]
-
-
-def add_nudge(db: Database, time: float, forget_before: float) -> None:
-    with db:
-        db.execute("DELETE FROM nudges WHERE time < ?", (forget_before,))
-        db.execute("REPLACE INTO nudges VALUES (?)", (time,))
-
-
-def delete_nudge(db: Database, time: float) -> None:
-    db.execute("DELETE FROM nudges WHERE time = ?", (time,))
 
 
 def _pack(value: object) -> bytes:

@@ -40,7 +40,9 @@ def add(db: Database, url: str) -> Page:
     if site is None:
         site = db.execute("INSERT INTO sites (name) VALUES (?) RETURNING id", (urls.site(url),)).get
     key = urls.canonical(url)
-    page = db.execute("INSERT INTO pages (key, url, site) VALUES (?, ?, ?) RETURNING id", (key, url, site)).get
+    page = db.execute(
+        "INSERT INTO pages (key, url, site) VALUES (?, ?, ?) RETURNING id", (key, url, site)
+    ).get
     return Page(page, key, url, "", site)
 
 
@@ -51,7 +53,9 @@ def update(db: Database, page: Page) -> None:
 def delete(db: Database, page: int) -> None:
     set_content(db, page, "", ())
     site = db.execute("DELETE FROM pages WHERE id = ? RETURNING site", (page,)).get
-    db.execute("DELETE FROM sites WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM pages WHERE site = ?1)", (site,))
+    db.execute(
+        "DELETE FROM sites WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM pages WHERE site = ?1)", (site,)
+    )
 
 
 def site_id(db: Database, url: str) -> int | None:
@@ -69,7 +73,9 @@ def content(db: Database, page: int) -> tuple[str, tuple[Link, ...]]:
 
 
 def set_content(db: Database, page: int, text: str, links: Sequence[Link]) -> None:
-    old, new = ({_target(urls.canonical(link.url)) for link in each} for each in (content(db, page)[1], links))
+    old, new = (
+        {_target(urls.canonical(link.url)) for link in each} for each in (content(db, page)[1], links)
+    )
     db.executemany(
         """INSERT INTO link_counts VALUES (?1, ?2) ON CONFLICT DO UPDATE SET pages = pages + ?2""",
         [(target, 1 if target in new else -1) for target in old ^ new],
@@ -83,7 +89,9 @@ def set_content(db: Database, page: int, text: str, links: Sequence[Link]) -> No
 
 def link_counts(db: Database, keys: Iterable[str]) -> list[int]:
     """For each canonical URL, how many known pages link to it."""
-    query = """SELECT ifnull(pages, 0) FROM json_each(?) LEFT JOIN link_counts ON target = value ORDER BY key"""
+    query = (
+        """SELECT ifnull(pages, 0) FROM json_each(?) LEFT JOIN link_counts ON target = value ORDER BY key"""
+    )
     return [count for (count,) in db.execute(query, (as_list(map(_target, keys)),))]
 
 

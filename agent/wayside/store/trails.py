@@ -32,7 +32,9 @@ def visits(db: Database, since: float, limit: int) -> Visits:
 
 
 def breaks(db: Database, since: float) -> list[Break]:
-    rows = db.execute("SELECT time, source, event FROM browser_events WHERE time >= ? ORDER BY time", (since,))
+    rows = db.execute(
+        "SELECT time, source, event FROM browser_events WHERE time >= ? ORDER BY time", (since,)
+    )
     return [Break(time, code(source), event == "open") for time, source, event in rows]
 
 

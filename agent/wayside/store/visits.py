@@ -8,7 +8,7 @@ from typing import NamedTuple
 import msgspec
 
 from wayside.capture.visit import BrowserEvent, Entry, Link, Visit
-from wayside.store.database import Database
+from wayside.store.database import Database, as_list
 
 SAME_VISIT = 5  # seconds by which two sources may disagree on when one visit began
 
@@ -24,12 +24,12 @@ def find(db: Database, visit: Visit, page: int | None) -> Stored | None:
     values = _values(visit) | {"page": page, "slack": SAME_VISIT}
     # Two sources may well number their visits alike.
     by_id = """SELECT id, time, page FROM visits
-               WHERE uid = :uid AND (source IS NULL OR :source IS NULL OR source = :source)"""
+               WHERE uid = :uid AND (source IS NULL OR :source IS NULL OR source = :source) LIMIT 1"""
     by_time = """SELECT id, time, page FROM visits
                  WHERE page = :page AND time BETWEEN :time - :slack AND :time + :slack
                    AND (source IS NOT :source OR (time = :time AND (uid IS NULL OR :uid IS NULL)))
                  ORDER BY abs(time - :time) LIMIT 1"""
-    row = db.execute(by_id, values).fetchone() or db.execute(by_time, values).fetchone()
+    row = db.execute(by_id, values).get or db.execute(by_time, values).get
     return Stored(*row) if row else None
 
 
@@ -65,10 +65,9 @@ def last_time(db: Database, page: int, before: float = float("inf")) -> float | 
     return time
 
 
-def totals(db: Database) -> tuple[int, int]:
-    """How many visits and pages there are."""
-    visits, pages = db.execute("SELECT (SELECT count(*) FROM visits), (SELECT count(*) FROM pages)").get
-    return visits, pages
+def last_times(db: Database, pages: list[int]) -> list[float]:
+    query = "SELECT (SELECT max(time) FROM visits WHERE page = value) FROM json_each(?) ORDER BY key"
+    return [time for (time,) in db.execute(query, (as_list(pages),))]
 
 
 def ever_added(db: Database) -> int:

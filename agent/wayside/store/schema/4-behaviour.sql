@@ -15,7 +15,17 @@ CREATE TABLE lessons (
 );
 CREATE INDEX lessons_by_model ON lessons (model, id);
 
--- Nudges that were shown, for the daily cap.
+-- The last days' nudges: none is made twice in a session, and few are shown in a day.
 CREATE TABLE nudges (
-    time REAL PRIMARY KEY
-);
+    time REAL NOT NULL,  -- of the visit on which it was made
+    on_page INTEGER NOT NULL,
+    page INTEGER NOT NULL REFERENCES pages ON DELETE CASCADE,
+    shown INTEGER NOT NULL,
+    PRIMARY KEY (time, on_page)
+) WITHOUT ROWID;
+
+-- What `status` says of a part that needs saying, such as the embedding model.
+CREATE TABLE notes (
+    part TEXT PRIMARY KEY,
+    note TEXT NOT NULL
+) WITHOUT ROWID;

@@ -1,0 +1,129 @@
+"""How a command reaches the engine: through the daemon if one runs, and otherwise by running it."""
+
+import json
+import logging
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
+from http.client import HTTPConnection, HTTPException
+from typing import TYPE_CHECKING, Any, Protocol
+from urllib.parse import urlencode
+
+import msgspec
+
+from wayside.errors import WaysideError
+from wayside.profile import Daemon, Profile
+from wayside.store import inbox
+
+if TYPE_CHECKING:
+    from wayside.engine import Engine
+
+log = logging.getLogger(__name__)
+
+
+class Access(Protocol):
+    def call(self, method: str, path: str, **arguments: object) -> Any:
+        """Perform an operation. Arguments named in the path's braces go there."""
+
+    def send(self, entries: Sequence[object]) -> dict[str, Any]:
+        """Queue entries of an import, and give the receipt."""
+
+    def finish(self, progress: Callable[[int], object]) -> None:
+        """Return when all is learned, telling meanwhile how much is left."""
+
+
+class Remote:
+    def __init__(self, daemon: Daemon) -> None:
+        self._daemon = daemon
+
+    def call(self, method: str, path: str, **arguments: object) -> Any:
+        path = path.format_map(arguments)
+        if method == "GET":
+            return self._request(method, f"{path}?{urlencode(arguments, errors='replace')}", None)
+        return self._request(method, path, arguments)
+
+    def send(self, entries: Sequence[object]) -> dict[str, Any]:
+        return dict(self._request("POST", "/api/visits?import", entries))
+
+    def finish(self, progress: Callable[[int], object]) -> None:
+        self.call("POST", "/api/settle")
+        while pending := self.call("GET", "/api/status")["pending"]:
+            progress(pending)
+            time.sleep(0.1)
+
+    def _request(self, method: str, target: str, body: object) -> Any:
+        connection = HTTPConnection("127.0.0.1", self._daemon.port)
+        headers = {"Authorization": f"Bearer {self._daemon.token}"}
+        try:
+            connection.request(method, target, None if body is None else json.dumps(body), headers)
+            response = connection.getresponse()
+            answer = json.load(response)
+        except (OSError, HTTPException, ValueError) as error:
+            raise WaysideError(f"The daemon at {self._daemon.url} did not answer: {error}") from error
+        finally:
+            connection.close()
+        if response.status != 200:
+            raise WaysideError(answer["error"])
+        return answer
+
+
+class Local:
+    def __init__(self, profile: Profile) -> None:
+        from wayside.engine import Engine
+
+        self._engine = Engine(profile.connect(), profile.settings(), profile.settings_file)
+
+    def call(self, method: str, path: str, **arguments: object) -> Any:
+        from wayside.operations import OPERATIONS
+
+        engine = self._engine
+        # A daemon that was stopped may have left acknowledged visits in the inbox.
+        if inbox.holds_live(engine.db):
+            equip(engine, download=False)
+            engine.catch_up()
+        result = msgspec.to_builtins(OPERATIONS[method, path](engine, arguments))
+        if engine.settling:
+            engine.catch_up()
+        return result
+
+    def send(self, entries: Sequence[object]) -> dict[str, Any]:
+        return asdict(self._engine.receive(entries, imported=True))
+
+    def finish(self, progress: Callable[[int], object]) -> None:
+        engine = self._engine
+        equip(engine)
+        engine.settling = True
+        engine.catch_up(lambda: progress(inbox.size(engine.db) + engine.library.behind()))
+
+
+def equip(engine: "Engine", download: bool = True) -> None:
+    """Wait for the embedding model, or say that there is none."""
+    from wayside.model import load_embedder
+
+    try:
+        engine.use(engine.embedder or load_embedder(engine.settings.model, download))
+    except WaysideError as error:
+        log.warning("Working on terms alone. %s", error)
+        engine.work_on_terms(str(error))
+
+
+@contextmanager
+def access() -> Iterator[Access]:
+    profile, wait = Profile(), 0
+    while True:
+        with profile.writer(wait) as mine:
+            if mine:
+                yield Local(profile)
+                return
+        if daemon := profile.daemon():
+            yield Remote(daemon)
+            return
+        if not wait:
+            log.info("Waiting for another command to finish with this profile.")
+        wait = 1
+
+
+def call(method: str, path: str, **arguments: object) -> Any:
+    with access() as engine:
+        return engine.call(method, path, **arguments)

@@ -1,0 +1,62 @@
+"""Commands about the daemon: run it, see it, and let a browser or a script in."""
+
+import logging
+import time
+from typing import Annotated
+
+import typer
+
+from wayside.cli.access import Remote
+from wayside.cli.output import AsJson, counted, plain, print_json
+from wayside.errors import WaysideError
+from wayside.profile import Profile
+from wayside.store import secrets
+from wayside.store import status as figures
+
+log = logging.getLogger(__name__)
+
+
+def serve(
+    port: Annotated[int | None, typer.Option(min=0, max=65535, help="0 picks a free one.")] = None,
+) -> None:
+    """Run the daemon in the foreground, on 127.0.0.1."""
+    from wayside.server import daemon
+
+    daemon.serve(Profile(), port)
+
+
+def status(as_json: AsJson = False) -> None:
+    """Say whether the daemon runs, and how much is stored."""
+    profile = Profile()
+    daemon = profile.daemon()
+    state = {"running": bool(daemon), "url": daemon and daemon.url, "pid": daemon and daemon.pid}
+    stored = Remote(daemon).call("GET", "/api/status") if daemon else figures.read(profile.connect())
+    if as_json:
+        return print_json(state | stored | {"profile": str(profile.folder)})
+    print(
+        f"Running at {daemon.url} (process {daemon.pid})"
+        if daemon
+        else "Not running: `wayside serve` starts it"
+    )
+    waiting = f", {stored['pending']:,} still to learn" if stored["pending"] else ""
+    print(f"{counted(stored['visits'], 'visit')} to {counted(stored['pages'], 'page')}{waiting}")
+    print(f"Model: {plain(stored['model'])}")
+    print(f"Profile: {profile.folder}")
+    return None
+
+
+def token() -> None:
+    """Print a new API token, for scripts."""
+    print(secrets.new_token(Profile().connect(), "script", time.time()))
+
+
+def pair() -> None:
+    """Print a code to type into the extension. It works once, within five minutes."""
+    profile = Profile()
+    daemon = profile.daemon()
+    port = daemon.port if daemon else profile.settings().port
+    if not port:
+        raise WaysideError("The port is not known until the daemon runs. Start it with `wayside serve`.")
+    print(secrets.new_code(profile.connect(), port, time.time()), flush=True)
+    start = "" if daemon else "Start the daemon with `wayside serve`. "
+    log.info("%sClick Wayside in the browser's toolbar and enter this code within five minutes.", start)

@@ -1,0 +1,50 @@
+"""The `wayside` command."""
+
+import logging
+import os
+import sys
+
+import apsw
+import typer
+
+from wayside.cli import behaviour, daemon, logs, wishes
+from wayside.cli.interests import interests
+from wayside.cli.output import plain
+from wayside.errors import WaysideError
+
+app = typer.Typer(
+    help="Wayside learns how you browse, on your own machine, and suggests pages before you look for them.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for command in (daemon.serve, daemon.status, daemon.pair, daemon.token):
+    app.command()(command)
+app.command("import")(logs.import_log)
+for other in (
+    logs.export,
+    logs.replay,
+    behaviour.suggest,
+    behaviour.habits,
+    behaviour.tasks,
+    behaviour.sessions,
+):
+    app.command()(other)
+app.add_typer(interests, name="interests")
+app.add_typer(wishes.rules, name="rules")
+app.add_typer(wishes.feedback, name="feedback")
+
+
+def main() -> None:
+    # The matrices are small: more threads only spin, and make results depend on the machine.
+    for library in ("OPENBLAS", "OMP", "MKL"):
+        os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    log = logging.getLogger("wayside")
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    try:
+        app()
+    except WaysideError as error:
+        sys.exit(f"wayside: {plain(error)}")
+    except apsw.Error as error:
+        sys.exit(f"wayside: cannot use the profile's database: {error}")

@@ -1,0 +1,21 @@
+"""Living through a log again, on the log's own clock."""
+
+from wayside.capture.visit import Visit, parse
+from wayside.engine import Engine
+from wayside.errors import WaysideError
+from wayside.suggest import presenting
+
+
+def step(engine: Engine, value: object) -> presenting.Answer | None:
+    """Take in one entry. For a visit, give the first stage's suggestions."""
+    receipt = engine.receive([value])
+    for each in receipt.rejected:
+        raise WaysideError(str(each["error"]))
+    engine.catch_up()
+    entry = parse(value)
+    if not isinstance(entry, Visit):
+        return None
+    if receipt.skipped:
+        return presenting.nothing()
+    window = None if entry.window is None else str(entry.window)
+    return engine.suggest(entry.url, window, entry.time.timestamp(), presented=False)

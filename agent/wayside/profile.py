@@ -1,0 +1,84 @@
+"""A profile's folder, and the lock that gives it one writer."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from platformdirs import user_data_path
+
+from wayside import settings
+from wayside.errors import WaysideError
+from wayside.store.database import Database, connect
+
+
+@dataclass(frozen=True)
+class Daemon:
+    """How commands reach a running daemon."""
+
+    port: int
+    pid: int
+    token: str
+
+    @property
+    def url(self) -> str:
+        return f"http://127.0.0.1:{self.port}"
+
+
+class Profile:
+    def __init__(self, folder: Path | None = None) -> None:
+        home = os.environ.get("WAYSIDE_HOME")
+        self.folder = folder or (
+            Path(home).expanduser() if home else user_data_path("wayside", appauthor=False)
+        )
+        self.database = self.folder / "wayside.db"
+        self.settings_file = self.folder / "settings.toml"
+        self._daemon_file = self.folder / "daemon.json"
+
+    def settings(self) -> settings.Settings:
+        return settings.load(self.settings_file)
+
+    def connect(self) -> Database:
+        self._make()
+        return connect(self.database)
+
+    @contextmanager
+    def writer(self, wait: float = 0) -> Iterator[bool]:
+        """Hold the lock if it can be had, and say whether it was."""
+        self._make()
+        lock = FileLock(self.folder / "writer.lock", mode=0o600)
+        try:
+            lock.acquire(timeout=wait)
+        except Timeout:
+            yield False
+            return
+        try:
+            # A daemon that was killed leaves its card behind, and a stranger may have its port by now.
+            self._daemon_file.unlink(missing_ok=True)
+            yield True
+        finally:
+            self._daemon_file.unlink(missing_ok=True)
+            lock.release()
+
+    def announce(self, daemon: Daemon) -> None:
+        draft = self._daemon_file.with_suffix(".new")
+        draft.touch(mode=0o600)
+        draft.write_text(json.dumps(asdict(daemon)), encoding="utf-8")
+        draft.replace(self._daemon_file)
+
+    def daemon(self) -> Daemon | None:
+        with self.writer() as free:
+            try:
+                return None if free else Daemon(**json.loads(self._daemon_file.read_bytes()))
+            except FileNotFoundError:
+                return None
+
+    def _make(self) -> None:
+        try:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.folder.chmod(0o700)
+        except OSError as error:
+            raise WaysideError(f"Cannot use {self.folder} as a profile: {error.strerror}.") from error

@@ -1,0 +1,70 @@
+"""Running the daemon in the foreground."""
+
+import asyncio
+import logging
+import os
+import secrets
+import signal
+import socket
+from contextlib import suppress
+
+from aiohttp import web
+
+from wayside.engine import Engine
+from wayside.errors import WaysideError
+from wayside.profile import Daemon, Profile
+from wayside.server.app import application
+from wayside.server.child import Child
+from wayside.server.worker import Worker
+
+MAX_REQUEST_LINE = 2**17  # room for the longest address, escaped
+
+log = logging.getLogger(__name__)
+
+
+def serve(profile: Profile, port: int | None) -> None:
+    settings = profile.settings()
+    port = settings.port if port is None else port
+    while True:
+        with profile.writer(wait=1) as mine:
+            if mine:
+                try:
+                    listener = socket.create_server(("127.0.0.1", port))
+                except OSError as error:
+                    advice = "Choose another with --port, or `port` in settings.toml"
+                    raise WaysideError(
+                        f"Cannot use port {port}: {os.strerror(error.errno or 0)}. {advice}."
+                    ) from error
+                return asyncio.run(
+                    _serve(profile, Engine(profile.connect(), settings, profile.settings_file), listener)
+                )
+        if daemon := profile.daemon():
+            raise WaysideError(f"Wayside is already running at {daemon.url} (process {daemon.pid}).")
+        log.info("Waiting for another command to finish with this profile.")
+
+
+async def _serve(profile: Profile, engine: Engine, listener: socket.socket) -> None:
+    daemon = Daemon(listener.getsockname()[1], os.getpid(), secrets.token_urlsafe(32))
+    worker = Worker(engine, Child(profile.database))
+
+    def is_own(token: str) -> bool:
+        return secrets.compare_digest(token.encode(errors="replace"), daemon.token.encode())
+
+    # An access log would be a second, unguarded history.
+    app = application(worker, profile.connect(), is_own)
+    runner = web.AppRunner(app, access_log=None, max_line_size=MAX_REQUEST_LINE, shutdown_timeout=2)
+    await runner.setup()
+    await web.SockSite(runner, listener).start()
+    stop = asyncio.Event()
+    with suppress(NotImplementedError):  # on Windows, Ctrl+C cancels this task instead
+        for name in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(name, stop.set)
+    working = asyncio.create_task(worker.work())
+    profile.announce(daemon)
+    log.info("Listening on %s. `wayside pair` connects a browser.", daemon.url)
+    try:
+        await stop.wait()
+    finally:
+        await runner.cleanup()
+        working.cancel()
+        await asyncio.wait([working])

@@ -1,0 +1,59 @@
+"""Who may ask. Web pages can reach loopback, so nothing is trusted for coming from this machine."""
+
+import logging
+from collections.abc import Callable
+
+import apsw
+from aiohttp import web
+from aiohttp.typedefs import Handler, Middleware
+
+from wayside.errors import WaysideError
+
+OPEN_PATHS = {"/api/pair"}
+EXTENSION_SCHEMES = ("chrome-extension://", "moz-extension://")
+
+log = logging.getLogger(__name__)
+
+
+def refusal(status: int, message: str) -> web.Response:
+    headers = {"WWW-Authenticate": "Bearer"} if status == web.HTTPUnauthorized.status_code else None
+    return web.json_response({"error": message}, status=status, headers=headers)
+
+
+def guard(is_token: Callable[[str], bool]) -> Middleware:
+    @web.middleware
+    async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
+        _, port = request.transport.get_extra_info("sockname") if request.transport else (None, None)
+        own = {f"127.0.0.1:{port}", f"localhost:{port}"}
+        # A foreign name that resolves to loopback is how a web page would get to read the answer.
+        if request.headers.get("Host", "").lower() not in own:
+            return refusal(403, "Wayside answers only to 127.0.0.1 and localhost.")
+        origin = request.headers.get("Origin")
+        if (
+            origin is not None
+            and not origin.startswith(EXTENSION_SCHEMES)
+            and origin != f"http://{request.host}"
+        ):
+            return refusal(403, "Web pages may not call Wayside.")
+        scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+        if request.path not in OPEN_PATHS and not (scheme.lower() == "bearer" and is_token(token.strip())):
+            return refusal(401, "A valid token is needed. `wayside token` prints one.")
+        return await handler(request)
+
+    return check
+
+
+@web.middleware
+async def errors(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """Every failure is JSON, and no answer may be cached or sniffed."""
+    try:
+        response = await handler(request)
+    except WaysideError as error:
+        response = refusal(400, str(error))
+    except web.HTTPClientError as error:
+        response = refusal(error.status, error.text or error.reason)
+    except apsw.Error as error:
+        log.error("The database refused: %s", error)
+        response = refusal(503, f"Wayside cannot use its database right now: {error}")
+    response.headers.update({"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"})
+    return response

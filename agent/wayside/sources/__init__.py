@@ -1,0 +1,1 @@
+"""Where visits come from, besides the extension."""

@@ -1,0 +1,123 @@
+"""All that suggestions draw on, and pages described as the items of rules and tasks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from wayside.arrays import Ints
+from wayside.learn.items import INTEREST, NO_ITEM, PAGE, SITE, id_of, item, kind_of
+from wayside.learn.maxent import Weights
+from wayside.learn.rules import Rule
+from wayside.learn.tasks import Tasks
+from wayside.library import Library
+from wayside.store import pages
+from wayside.store.database import Database
+from wayside.suggest.candidates import FEATURES, Model, Offer
+
+MAX_LEVELS = 8
+TYPICAL = 0.25  # of the most typical item, for a place in a task's name
+
+
+@dataclass(frozen=True)
+class Behaviour:
+    """What the last refit found in the person's visits."""
+
+    visits: int = 0
+    """How many had ever been added by then."""
+    rules: list[Rule] = field(default_factory=list)
+    tasks: Tasks | None = None
+    weights: dict[int, Weights] = field(default_factory=dict)
+    """By the checksum of the features that they were fitted for."""
+
+    def weights_of(self, model: Model) -> Weights:
+        return self.weights.get(FEATURES[model].checksum) or Weights(FEATURES[model].prior.mean)
+
+
+@dataclass(frozen=True)
+class Described:
+    """A row of items for each page, padded with NO_ITEM."""
+
+    for_tasks: Ints
+    """The page, its site, its top concept and its cluster."""
+    paths: Ints
+    """Its interests from the top down, or its site if it has no words."""
+
+
+@dataclass
+class Knowledge:
+    db: Database
+    library: Library
+    behaviour: Behaviour
+
+    def interests(self, ids: Ints) -> Ints:
+        """The node that holds each page, or -1."""
+        leaves = self.library.leaves
+        known = ids < len(leaves)
+        nodes = np.full(len(ids), -1)
+        nodes[known] = leaves[ids[known]]
+        return nodes
+
+    def paths(self, nodes: Ints) -> Ints:
+        distinct, which = np.unique(nodes, return_inverse=True)
+        paths = np.zeros((len(distinct), MAX_LEVELS), np.int64)
+        for row, node in enumerate(distinct.tolist()):
+            path = self.library.path(node)[-MAX_LEVELS:]
+            paths[row, : len(path)] = [item(INTEREST, above) for above in path]
+        return paths[which]
+
+    def describe(self, ids: Ints, sites: Ints) -> Described:
+        nodes = self.interests(ids)
+        paths = self.paths(nodes)
+        cluster = np.where(paths[:, 1] == NO_ITEM, NO_ITEM, item(INTEREST, nodes))
+        for_tasks = np.stack([item(PAGE, ids), item(SITE, sites), paths[:, 0], cluster], axis=1)
+        paths[nodes < 0, 0] = item(SITE, sites[nodes < 0])
+        return Described(for_tasks, paths)
+
+    def offers(self, ids: Ints) -> list[Offer]:
+        found = pages.by_id(self.db, ids.tolist())
+        return [
+            Offer(page, found[page].key, found[page].url, found[page].title, interest)
+            for page, interest in zip(ids.tolist(), self.interests(ids).tolist(), strict=True)
+        ]
+
+    def name(self, thing: int) -> str:
+        """An interest's label or a site's name."""
+        if kind_of(thing) == SITE:
+            return pages.site_name(self.db, id_of(thing))
+        return self.library.label(id_of(thing))
+
+    def exists(self, thing: int) -> bool:
+        """An interest may have been merged away since the last refit."""
+        return bool(self.name(thing) if kind_of(thing) == SITE else self.library.path(id_of(thing)))
+
+    def quotable(self, things: Sequence[int]) -> bool:
+        """Whether these sites and interests may be named without being asked for."""
+        return all(
+            self.exists(thing)
+            and not (
+                self.library.is_private(id_of(thing))
+                if kind_of(thing) == INTEREST
+                else self.library.is_sensitive(self.name(thing))
+            )
+            for thing in things
+        )
+
+    def task_label(self, task: int) -> str:
+        """A task is named after the interests most typical of it, or failing those its sites."""
+        tasks = self.behaviour.tasks
+        assert tasks
+        given = tasks.item_given_task[:, task]
+        typical = given * given / (tasks.item_given_task @ tasks.prior)
+        for kind in (INTEREST, SITE):
+            rows = np.flatnonzero((kind_of(tasks.items) == kind) & (typical >= TYPICAL * typical.max()))
+            names: list[str] = []
+            covered: set[int] = set()
+            for thing in tasks.items[rows[np.argsort(-typical[rows], kind="stable")][:8]].tolist():
+                lineage = self.library.path(id_of(thing))[:1] if kind == INTEREST else (thing,)
+                if covered.isdisjoint(lineage) and self.quotable([thing]):
+                    names.append(self.name(thing))
+                    covered.update(lineage)
+            if names:
+                return " and ".join(names[:2])
+        return ""

@@ -1,0 +1,86 @@
+"""Lessons for the ranker: the candidates of one moment, and what the person then did.
+
+Features are kept as they were when the suggestion was made, so a refit never sees an answer
+that had already leaked into its question.
+"""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from wayside.learn.maxent import Choice
+from wayside.learn.sessions import Trail
+from wayside.store import pages
+from wayside.store.database import Database
+from wayside.suggest import nudges
+from wayside.suggest.candidates import Lane, Model
+from wayside.suggest.ranking import Ranking
+
+MAX_OPEN = 200
+
+Lesson = tuple[Model, Choice]
+
+
+@dataclass(frozen=True)
+class Question:
+    ranking: Ranking
+    contenders: nudges.Contenders
+
+    @classmethod
+    def of(cls, ranking: Ranking) -> "Question":
+        return cls(ranking, nudges.Contenders.of(ranking))
+
+    def answered_by(self, trail: Trail, db: Database) -> Iterator[Lesson]:
+        context = self.ranking.context
+        after = trail[int(np.searchsorted(trail.time, context.time)) :]
+        own = np.flatnonzero((after.time == context.time) & (after.page == context.page))
+        if not len(own) or not after.stayed[own[-1]]:
+            return
+        after = after[own[-1] :]
+        after = after[after.stayed & (after.session == after.session[0])][1:]
+        soon = after.page[after.returned & (after.time - context.time <= nudges.HORIZON)]
+        for row, contender in enumerate(self.contenders.suggestions):
+            yield "nudge", self.contenders.choice(row, contender.offer.page in soon)
+        for page in after.page[after.window == context.session.window[-1]][:1].tolist():
+            key = pages.by_id(db, [page])[page].key
+            for lane, ranked in self.ranking.lanes.items():
+                wanted = key if lane == "new" else page
+                if wanted in ranked.candidates.keys:
+                    yield lane, ranked.candidates.choice(ranked.candidates.keys.index(wanted))
+
+    def judged(self, key: str, lane: Lane | None, liked: bool) -> Iterator[Lesson]:
+        """What opening or refusing a suggestion teaches. A refused page lost to the best other one."""
+        for name, ranked in self.ranking.lanes.items():
+            rows = [each.row for each in ranked.suggestions if each.offer.key == key]
+            if rows and lane in (None, name):
+                if liked:
+                    yield name, ranked.candidates.choice(rows[0])
+                elif rivals := [each.row for each in ranked.suggestions if each.row not in rows][:1]:
+                    duel = rivals + rows
+                    yield name, Choice(ranked.candidates.features[duel], ranked.candidates.pairs[duel], 0)
+        for row, contender in enumerate(self.contenders.suggestions):
+            if contender.offer.key == key:
+                yield "nudge", self.contenders.choice(row, liked)
+
+
+class Tutor:
+    """Holds each question until ten more minutes of browsing have answered it."""
+
+    def __init__(self) -> None:
+        self._open = deque[Question]()
+
+    def ask(self, question: Question) -> None:
+        if any(ranked.candidates.keys for ranked in question.ranking.lanes.values()):
+            self._open.append(question)
+
+    def review(self, trail: Trail, db: Database, everything: bool = False) -> Iterator[Lesson]:
+        # The latest visit's attention is not known yet, so time is told by the one before.
+        known_until = trail.time[-2] if len(trail) > 1 else 0
+        while self._open and (
+            everything
+            or len(self._open) > MAX_OPEN
+            or known_until > self._open[0].ranking.context.time + nudges.HORIZON
+        ):
+            yield from self._open.popleft().answered_by(trail, db)

@@ -1,0 +1,114 @@
+"""When to light the badge.
+
+A softmax cannot say "nothing fits", so the best few returns face a model of their own, which answers
+yes or no: will this page be returned to within ten minutes?
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wayside.arrays import Floats
+from wayside.learn.maxent import Choice
+from wayside.learn.sessions import DAY
+from wayside.settings import Eagerness
+from wayside.store import nudges, visits
+from wayside.suggest import outlook
+from wayside.suggest.candidates import FEATURES, Columns, Offer, no_pairs
+from wayside.suggest.knowledge import Knowledge
+from wayside.suggest.ranking import Ranking, Suggestion
+
+HORIZON = 10 * 60
+CONTENDERS = 3
+FORGOTTEN = 7 * DAY  # a related page read more recently than this needs no reminder
+
+
+@dataclass(frozen=True)
+class Level:
+    chance: float
+    daily_cap: int
+    reminds: bool
+    """Whether "you have read about this before" may nudge."""
+
+
+LEVELS: dict[Eagerness, Level] = {
+    "quiet": Level(0.75, 3, reminds=False),
+    "normal": Level(0.55, 8, reminds=True),
+    "eager": Level(0.35, 20, reminds=True),
+}
+
+
+@dataclass(frozen=True)
+class Contenders:
+    suggestions: list[Suggestion]
+    features: Floats
+
+    @classmethod
+    def of(cls, ranking: Ranking) -> "Contenders":
+        ranked = ranking.lanes["next"]
+        leaders = ranked.suggestions[:CONTENDERS]
+        if not leaders:
+            return cls([], FEATURES["nudge"].stack({}, 0))
+        rows = [each.row for each in leaders]
+        chance = ranked.chances[rows].clip(1e-4, 1 - 1e-4)
+        columns: Columns = {
+            "nudge.base": 1,
+            "nudge.odds": np.log(chance / (1 - chance)),
+            "nudge.score": ranked.candidates.features[rows] @ FEATURES["next"].prior.mean,
+            **outlook.columns(ranking.context, np.array([each.offer.page for each in leaders])),
+        }
+        return cls(leaders, FEATURES["nudge"].stack(columns, len(rows)))
+
+    def chances(self, knowledge: Knowledge) -> Floats:
+        chances: Floats = 1 / (1 + np.exp(-self.features @ knowledge.behaviour.weights_of("nudge").dense))
+        return chances
+
+    def choice(self, row: int, returned: bool) -> Choice:
+        return Choice(np.stack([self.features[row] * 0, self.features[row]]), no_pairs(2), int(returned))
+
+
+def seen(ranking: Ranking, made: list[nudges.Nudge]) -> list[nudges.Nudge]:
+    """Leave out nudges on pages that were left within moments: nobody saw those."""
+    trails = (ranking.context.past.trail, ranking.context.session[:-1])
+    since = min((nudge.time for nudge in made), default=np.inf)
+    hops = {time for trail in trails for time in trail.time[~trail.stayed & (trail.time >= since)].tolist()}
+    return [nudge for nudge in made if nudge.time not in hops]
+
+
+def choose(ranking: Ranking, contenders: Contenders, knowledge: Knowledge, level: Level) -> Offer | None:
+    """The page worth a signal now. Asking again on the same visit gives the same answer."""
+    context = ranking.context
+    made = nudges.since(knowledge.db, float(context.session.time.min()))
+    offers = {each.offer.page: each.offer for ranked in ranking.lanes.values() for each in ranked.suggestions}
+    for nudge in made:
+        if (nudge.time, nudge.on_page) == (context.time, context.page):
+            return offers.get(nudge.page)
+    spent = [nudge.page for nudge in seen(ranking, made)]
+    chances = contenders.chances(knowledge)
+    likely = [contenders.suggestions[row] for row in np.argsort(-chances) if chances[row] >= level.chance]
+    eligible: list[Offer] = [each.offer for each in likely if each.welcome == 1]
+    if level.reminds:
+        eligible += _reminders(ranking, spent, knowledge)
+    for offer in eligible:
+        if offer.page not in spent and not knowledge.library.private_pages(np.array([offer.page]))[0]:
+            nudges.add(knowledge.db, nudges.Nudge(context.time, context.page, offer.page, shown=False))
+            return offer
+    return None
+
+
+def _reminders(ranking: Ranking, spent: list[int], knowledge: Knowledge) -> list[Offer]:
+    """An old page on surely the same subject, on first coming back to that subject."""
+    context, ranked = ranking.context, ranking.lanes["related"]
+    strong = [each for each in ranked.suggestions[:CONTENDERS] if each.row in ranked.candidates.strong]
+    if not strong or context.session.returned[-1] or any(page in spent for page in ranked.candidates.keys):
+        return []
+    last_read = visits.last_times(knowledge.db, [each.offer.page for each in strong])
+    if context.time - max(last_read) < FORGOTTEN:
+        return []
+    return [
+        each.offer
+        for each in strong
+        if each.welcome == 1
+        and each.offer.page not in context.past.hops
+        and not knowledge.library.near_duplicate(context.page, each.offer.page)
+    ]

@@ -1,0 +1,48 @@
+"""Evidence on whether a page will be returned to soon, as opposed to which page is likeliest."""
+
+import numpy as np
+
+from wayside.arrays import Bools, Floats, Ints, find
+from wayside.suggest.candidates import Columns
+from wayside.suggest.context import Context
+
+SOON = 10 * 60
+
+
+def columns(context: Context, pages: Ints) -> Columns:
+    past, trail, stays = context.past, context.past.trail, context.stays
+    at = find(past.pages, pages)
+    entered = np.full((past.session_count, len(at)), np.inf)
+    for column, page in enumerate(at):
+        rows = np.flatnonzero((past.page == page) & trail.first)
+        entered[trail.session[rows], column] = np.where(trail.stayed[rows], trail.time[rows], -np.inf)
+
+    def record(marked: Bools) -> tuple[Floats, Floats]:
+        """In the sessions that reached a mark before the page: how often it then came soon, and how often not."""
+        rows = past.openings(marked)
+        wait = entered[trail.session[rows]] - trail.time[rows, None]
+        weight = past.weight[rows]
+        return weight @ ((wait >= 0) & (wait <= SOON)), weight @ (wait > SOON)
+
+    features: Columns = {}
+    before = stays.page[stays.page != context.page][-1:]
+    for name, marked in (
+        ("page", trail.page == context.page),
+        ("previous", np.isin(trail.page, before)),
+        ("site", trail.site == context.site),
+        ("start", trail.stayed),
+    ):
+        hits, misses = record(marked)
+        features |= {f"{name}.hits": np.log1p(hits), f"{name}.misses": np.log1p(misses)}
+    same = past.sites[past.site_of[at]] == context.site
+    return features | {
+        "often.same_site": same,
+        "often.once": past.sessions[at] <= 1,
+        "often.passed_over": np.log1p(past.passed_over[at]),
+        "often.stays": np.log(
+            (past.sessions[at] + 0.7) / (np.isfinite(entered).sum(axis=0) + (entered < 0).sum(axis=0) + 1)
+        ),
+        "session.age": np.log(30 + context.time - context.session.time[0]),
+        "session.fresh": context.session.first[-1],
+        "session.returns": stays.returned[-10:].mean(),
+    }

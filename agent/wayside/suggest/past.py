@@ -1,0 +1,112 @@
+"""The sessions before the active one, indexed once so that each suggestion costs little."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from wayside.arrays import Bools, Floats, Ints, find
+from wayside.learn.sessions import DAY, Trail
+
+HALF_LIFE = 20 * DAY
+ROUTINE_DAYS, MIN_ROUTINE_DAYS, ROUTINE_SHARE = 10, 5, 0.7
+
+
+@dataclass(frozen=True)
+class Sequels:
+    """Visits that came after some mark in their session."""
+
+    rows: Ints
+    marks: Ints
+    """For each, the row of the latest mark before it."""
+
+
+class Past:
+    """Pages and sites are numbered from 0 here, in the order of `pages` and `sites`.
+
+    An *entry* is a stay on a page that is new to its session. A return is an entry, so entries are
+    what most evidence counts, and each counts once a session.
+    """
+
+    def __init__(self, trail: Trail, now: float) -> None:
+        self.trail, self.now = trail, now
+        self.pages, self.page = np.unique(trail.page, return_inverse=True)
+        self.sites, self.site = np.unique(trail.site, return_inverse=True)
+        self.site_of = np.zeros(len(self.pages), np.int64)
+        self.site_of[self.page] = self.site
+        self.last = np.zeros(len(self.pages), np.int64)
+        self.last[self.page] = np.arange(len(trail))
+        self.weight = 0.5 ** ((now - trail.time) / HALF_LIFE)
+        self.step = np.cumsum(trail.stayed)
+        self.session_count = int(trail.session.max(initial=-1)) + 1
+
+        self.stays = np.flatnonzero(trail.stayed)
+        self.entries = np.flatnonzero(trail.first & trail.stayed)
+        self.entry_origin = find(self.pages, trail.origin[self.entries])
+        self.from_own_site = trail.origin_site[self.entries] == trail.site[self.entries]
+        self.entry_elapsed = (trail.time - trail.time[np.searchsorted(trail.session, trail.session)])[
+            self.entries
+        ]
+        self.sessions = self.by_page(self.entries)
+        self.stay_counts = self.by_page(self.stays)
+        self.frecency = self.by_page(self.entries, self.weight[self.entries])
+
+        keys = self.site[self.stays] * self.session_count + trail.session[self.stays]
+        self._site_sessions, first = np.unique(keys, return_index=True)
+        self.arrivals = np.sort(self.stays[first])
+        """The first stay on each site in each session."""
+        self.site_frecency = self.by_site(self.arrivals, self.weight[self.arrivals])
+
+    def by_page(self, rows: Ints, weights: Floats | Bools | None = None) -> Floats:
+        return np.bincount(self.page[rows], weights, len(self.pages)).astype(np.float64)
+
+    def by_site(self, rows: Ints, weights: Floats | None = None) -> Floats:
+        return np.bincount(self.site[rows], weights, len(self.sites)).astype(np.float64)
+
+    def among(self, pages: Ints) -> Bools:
+        """Which of the past's pages are among these page ids."""
+        at = find(self.pages, pages)
+        held = np.zeros(len(self.pages), bool)
+        held[at[at >= 0]] = True
+        return held
+
+    def sequels(self, marked: Bools, rows: Ints) -> Sequels:
+        marks = np.flatnonzero(marked)
+        if not len(marks):
+            return Sequels(rows[:0], marks)
+        latest = np.searchsorted(marks, rows) - 1
+        follows = (latest >= 0) & (self.trail.session[marks[latest]] == self.trail.session[rows])
+        return Sequels(rows[follows], marks[latest[follows]])
+
+    def steps(self, sequels: Sequels) -> Ints:
+        """How many stays each came after its mark."""
+        steps: Ints = np.maximum(self.step[sequels.rows] - self.step[sequels.marks], 1)
+        return steps
+
+    def openings(self, marked: Bools) -> Ints:
+        """The first marked row of each session that has one."""
+        rows = np.flatnonzero(marked)
+        return rows[np.diff(self.trail.session[rows], prepend=-1) > 0]
+
+    @cached_property
+    def passed_over(self) -> Ints:
+        """For each page, the sessions on its site since it was last seen."""
+        base = self.site_of * self.session_count
+        end = np.searchsorted(self._site_sessions, base + self.session_count)
+        return end - np.searchsorted(self._site_sessions, base + self.trail.session[self.last], "right")
+
+    @cached_property
+    def routine(self) -> set[int]:
+        """The ids of pages that are opened nearly every day of browsing."""
+        day = (self.trail.time[self.entries] // DAY).astype(np.int64)
+        days = np.unique(day)[-ROUTINE_DAYS:]
+        if len(days) < MIN_ROUTINE_DAYS:
+            return set()
+        seen = np.unique(np.stack([self.trail.page[self.entries], day])[:, day >= days[0]], axis=1)
+        pages, counts = np.unique(seen[0], return_counts=True)
+        return set(pages[counts >= ROUTINE_SHARE * len(days)].tolist())
+
+    @cached_property
+    def hops(self) -> set[int]:
+        """The ids of pages on which the person never stayed."""
+        return set(self.pages[self.stay_counts == 0].tolist())

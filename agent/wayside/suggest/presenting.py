@@ -1,0 +1,168 @@
+"""The second stage: from the ranked lanes to what a person should see."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from wayside.capture import urls
+from wayside.learn.sessions import DAY
+from wayside.store import nudges as nudge_log
+from wayside.suggest import nudges, patterns
+from wayside.suggest.candidates import LANES, Lane, Offer
+from wayside.suggest.knowledge import Knowledge
+from wayside.suggest.ranking import Ranked, Ranking, Suggestion
+
+LANE_SIZE = 10
+PER_SITE = 3
+MIN_RETURN = 0.025  # the chance below which a return is filler
+MIN_LINK = 0.9  # times the chance of a link picked at random
+ROUTINE = 0.3  # the factor on a page that is opened daily without any help
+
+Answer = dict[str, Any]
+
+
+def nothing() -> Answer:
+    return {"next": [], "related": [], "new": [], "nudge": None}
+
+
+def as_ranked(ranking: Ranking, nudge: Offer | None) -> Answer:
+    """The first stage's own answer, with none of the panel's filters."""
+    lanes: Answer = {
+        lane: [_entry(ranked, each) for each in ranked.suggestions[:LANE_SIZE]]
+        for lane, ranked in ranking.lanes.items()
+    }
+    return {**lanes, "nudge": nudge.url if nudge else None}
+
+
+def present(ranking: Ranking, nudge: Offer | None, knowledge: Knowledge, level: nudges.Level) -> Answer:
+    context = ranking.context
+    panel = _Panel(ranking, knowledge, nudge)
+    shown = {lane: list(panel.fill(ranking.lanes[lane])) for lane in LANES}
+    in_view = any(each.offer == nudge for suggestions in shown.values() for each in suggestions)
+    lit = (
+        nudge
+        and in_view
+        and nudge.page not in context.past.routine
+        and _within_cap(ranking, knowledge, level)
+    )
+    if nudge and lit:
+        nudge_log.add(knowledge.db, nudge_log.Nudge(context.time, context.page, nudge.page, shown=True))
+    lanes: Answer = {
+        lane: [
+            _entry(ranking.lanes[lane], each)
+            | {"score": round(panel.score(each), 4), "site": urls.host(each.offer.url).removeprefix("www.")}
+            | {"interest": _interest(each.offer.interest, knowledge)}
+            for each in suggestions
+        ]
+        for lane, suggestions in shown.items()
+    }
+    here = np.array([context.page])
+    private = knowledge.library.private_pages(here)[0]
+    return {
+        **lanes,
+        "nudge": nudge.url if nudge and lit else None,
+        "interest": None if private else _interest(int(knowledge.interests(here)[0]), knowledge),
+        "task": _task(ranking, knowledge),
+        "waiting": {lane: _waiting_for(lane, ranking, knowledge) for lane in LANES if not shown[lane]},
+    }
+
+
+def excluded(reason: str) -> Answer:
+    waiting = dict.fromkeys(LANES, f"Wayside does not look at this page. {reason}.")
+    return nothing() | {"interest": None, "task": None, "waiting": waiting}
+
+
+@dataclass
+class _Panel:
+    """Fills the lanes in turn, remembering what the earlier ones took."""
+
+    ranking: Ranking
+    knowledge: Knowledge
+    nudge: Offer | None
+
+    def __post_init__(self) -> None:
+        self.taken = [self.ranking.context.page]
+
+    def score(self, suggestion: Suggestion) -> float:
+        return suggestion.score * (
+            ROUTINE if suggestion.offer.page in self.ranking.context.past.routine else 1
+        )
+
+    def fill(self, ranked: Ranked) -> Iterator[Suggestion]:
+        sites = Counter[str]()
+        for each in sorted(ranked.suggestions, key=self.score, reverse=True):
+            site = urls.site(each.offer.url)
+            room = sites[site] < PER_SITE or each.offer == self.nudge
+            if sites.total() < LANE_SIZE and room and self._strong(ranked, each) and self._fit(each.offer):
+                sites[site] += 1
+                self.taken.append(each.offer.page)
+                yield each
+
+    def _strong(self, ranked: Ranked, each: Suggestion) -> bool:
+        if ranked.lane == "next":
+            return each.score >= MIN_RETURN
+        if ranked.lane == "new":
+            return bool(each.offer.title) and each.score * len(ranked.chances) >= MIN_LINK
+        return each.row not in ranked.candidates.weak
+
+    def _fit(self, offer: Offer) -> bool:
+        library = self.knowledge.library
+        if not offer.page:
+            private = library.path(offer.interest) and library.is_private(offer.interest)
+            return not (private or library.is_sensitive(offer.title))
+        return not (
+            offer.page in self.taken
+            or offer.page in self.ranking.context.past.hops
+            or library.private_pages(np.array([offer.page]))[0]
+            or any(library.near_duplicate(offer.page, other) for other in self.taken if other)
+        )
+
+
+def _entry(ranked: Ranked, each: Suggestion) -> Answer:
+    offer = each.offer
+    return {
+        "url": offer.url,
+        "title": offer.title,
+        "score": round(each.score, 4),
+        "why": ranked.why(each.row),
+    }
+
+
+def _within_cap(ranking: Ranking, knowledge: Knowledge, level: nudges.Level) -> bool:
+    now = ranking.context.time
+    today = nudges.seen(ranking, nudge_log.since(knowledge.db, now - DAY))
+    return sum(nudge.shown for nudge in today if nudge.time != now) < level.daily_cap
+
+
+def _interest(node: int, knowledge: Knowledge) -> Answer | None:
+    library = knowledge.library
+    path = library.path(node)
+    if not path or library.is_private(node):
+        return None
+    labels = [library.label(above) for above in path if not library.is_private(above)]
+    return {"id": node, "label": library.label(node), "path": labels}
+
+
+def _task(ranking: Ranking, knowledge: Knowledge) -> Answer | None:
+    tasks, task = knowledge.behaviour.tasks, patterns.recognise(ranking.context, knowledge)
+    if tasks is None or task is None or not (label := knowledge.task_label(task)):
+        return None
+    return {"id": int(tasks.ids[task]), "label": label}
+
+
+def _waiting_for(lane: Lane, ranking: Ranking, knowledge: Knowledge) -> str:
+    context = ranking.context
+    if lane == "new":
+        if ranking.lanes[lane].candidates.keys:
+            return "None of this page’s links stands out."
+        return "Waiting for a page that links to something you have not read."
+    if not len(context.past.trail):
+        return "Waiting for your next session: this draws on earlier ones."
+    if lane == "next":
+        return "Waiting to see where you usually go from here."
+    if not knowledge.library.vectors(np.array([context.page])).any():
+        return "Waiting for a page with words to go by."
+    return "Nothing else that you read before is about this."

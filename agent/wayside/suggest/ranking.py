@@ -1,0 +1,91 @@
+"""The first stage: each lane's candidates scored by the maximum-entropy model, with true reasons."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from wayside.arrays import Floats
+from wayside.learn.maxent import Weights, softmax
+from wayside.suggest import links, related, returns
+from wayside.suggest.candidates import FEATURES, Candidates, Lane, Offer
+from wayside.suggest.context import Context
+from wayside.suggest.knowledge import Knowledge
+from wayside.suggest.patterns import Matched
+
+SHORTLIST = 40  # enough for ten to be left after the panel's filters
+PAIR_EVIDENCE = ("task", "page")  # in the order of the columns of pairs
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    offer: Offer
+    row: int
+    chance: float
+    welcome: float
+
+    @property
+    def score(self) -> float:
+        return self.chance * self.welcome
+
+
+@dataclass(frozen=True)
+class Ranked:
+    lane: Lane
+    candidates: Candidates
+    weights: Weights
+    welcome: Callable[[Offer], float]
+    """The factor that the person's wishes put on a page's score; 0 bars it."""
+
+    @cached_property
+    def chances(self) -> Floats:
+        return softmax(self.weights.score(self.candidates.features, self.candidates.pairs))
+
+    @cached_property
+    def suggestions(self) -> list[Suggestion]:
+        rows = np.argsort(-self.chances, kind="stable")[:SHORTLIST]
+        scored = [
+            Suggestion(offer, row, float(self.chances[row]), self.welcome(offer))
+            for row, offer in zip(rows.tolist(), self.candidates.offers(rows), strict=True)
+        ]
+        return sorted((each for each in scored if each.score > 0), key=lambda each: -each.score)
+
+    def contributions(self, row: int) -> Counter[str]:
+        """What each kind of evidence adds to this candidate's score, beyond the average candidate's."""
+        features, pairs = self.candidates.features, self.weights.of_pairs(self.candidates.pairs)
+        parts = [
+            *(features[row] - features.mean(axis=0)) * self.weights.dense,
+            *pairs[row] - pairs.mean(axis=0),
+        ]
+        added = Counter[str]()
+        for evidence, part in zip([*FEATURES[self.lane].evidence, *PAIR_EVIDENCE], parts, strict=False):
+            added[evidence] += part
+        return added
+
+    def why(self, row: int) -> str:
+        reasons = self.candidates.reasons
+        helped = [evidence for evidence, part in self.contributions(row).most_common() if part > 0]
+        sentences = (reasons[evidence](row) for evidence in [*helped, [*reasons][-1]] if evidence in reasons)
+        return next(filter(None, sentences))
+
+
+@dataclass(frozen=True)
+class Ranking:
+    context: Context
+    lanes: dict[Lane, Ranked]
+
+
+def rank(context: Context, knowledge: Knowledge, welcome: Callable[[Offer], float]) -> Ranking:
+    outlinks, matched = links.Outlinks.of(context.page, knowledge), Matched.of(context, knowledge)
+    alike = related.candidates(context, knowledge)
+    lanes: dict[Lane, Candidates] = {
+        "next": returns.candidates(context, outlinks, alike, matched),
+        "related": alike,
+        "new": links.candidates(context, outlinks, matched),
+    }
+    weights = knowledge.behaviour.weights_of
+    return Ranking(
+        context, {lane: Ranked(lane, each, weights(lane), welcome) for lane, each in lanes.items()}
+    )

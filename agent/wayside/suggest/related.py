@@ -1,0 +1,49 @@
+"""The `related` lane: pages from earlier sessions about what is being read now."""
+
+import numpy as np
+
+from wayside.learn.sessions import DAY
+from wayside.store import visits
+from wayside.suggest import phrases
+from wayside.suggest.candidates import FEATURES, Candidates, no_pairs
+from wayside.suggest.context import Context
+from wayside.suggest.knowledge import Knowledge
+
+COUNT = 30
+
+
+def candidates(context: Context, knowledge: Knowledge) -> Candidates:
+    library = knowledge.library
+    allowed = np.ones(max(len(library.leaves), context.session.page.max() + 1), bool)
+    allowed[context.session.page] = False
+    matches = library.related(context.page, allowed, COUNT) if context.page else []
+    if not matches:
+        return Candidates.none("related")
+    ids = np.array([match.page for match in matches])
+    ages = np.array([context.time - time for time in visits.last_times(knowledge.db, ids.tolist())]).clip(0)
+    columns = {
+        "content.likeness": [match.score for match in matches],
+        "content.age": np.log1p(ages / DAY),
+        "content.same_site": np.isin(ids, context.past.trail.page[context.past.trail.site == context.site]),
+    }
+
+    def reason(row: int) -> str:
+        return f"{likeness(context.page, int(ids[row]), knowledge)}; you read it {phrases.ago(ages[row])}"
+
+    return Candidates(
+        ids.tolist(),
+        FEATURES["related"].stack(columns, len(ids)),
+        no_pairs(len(ids)),
+        lambda rows: knowledge.offers(ids[rows]),
+        {"content": reason},
+        weak=frozenset(row for row, match in enumerate(matches) if match.weak),
+        strong=frozenset(row for row, match in enumerate(matches) if match.strong),
+    )
+
+
+def likeness(here: int, other: int, knowledge: Knowledge) -> str:
+    library = knowledge.library
+    words = [] if library.private_pages(np.array([here]))[0] else library.shared_words(here, other)
+    if words and not library.is_sensitive(" ".join(words)):
+        return f"Also about {phrases.listed(words)}"
+    return "Close in meaning to this page"

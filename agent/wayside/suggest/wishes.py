@@ -1,0 +1,40 @@
+"""What the person does not want suggested, and what never is."""
+
+from collections import Counter
+from functools import lru_cache
+
+from wayside.capture import urls
+from wayside.capture.privacy import Rules
+from wayside.library import Library
+from wayside.store.wishes import Feedback
+from wayside.suggest.candidates import Offer
+
+LESS = 0.2  # the factor of each "less of this interest"
+
+
+class Wishes:
+    def __init__(self, feedback: list[Feedback], rules: Rules, library: Library) -> None:
+        self._rules, self._library = rules, library
+        self._pages = {
+            urls.canonical(each.url) for each in feedback if each.kind in ("not-page", "less-interest")
+        }
+        self._hosts = {_bare_host(each.url) for each in feedback if each.kind == "not-site"}
+        self._less = Counter(each.interest for each in feedback if each.kind == "less-interest")
+        self._barred = lru_cache(maxsize=4096)(self._is_barred)
+
+    def welcome(self, offer: Offer) -> float:
+        """The factor on a page's score: 0 bars it."""
+        if offer.key in self._pages or self._barred(offer.url):
+            return 0
+        path = self._library.path(offer.interest)
+        if path and self._library.is_muted(offer.interest):
+            return 0
+        return LESS ** sum(self._less[node] for node in path)
+
+    def _is_barred(self, url: str) -> bool:
+        return urls.acts(url) or _bare_host(url) in self._hosts or self._rules.judge(url).keep == "nothing"
+
+
+def _bare_host(url: str) -> str:
+    """A site as the person sees it: no to news.example.org says nothing of docs.example.org."""
+    return urls.host(url).removeprefix("www.")

@@ -1,0 +1,83 @@
+// Fetches and keeps the suggestions for the page in each window.
+
+import { ask } from "./daemon.js";
+import { noteFailure } from "./delivery.js";
+import { currentRules, noteRulesHash } from "./rules.js";
+import { adviceIn, currentVisit, inTurn, link, pageIn, pairing, paused } from "./state.js";
+
+/** @typedef {"next" | "related" | "new"} Lane */
+/** @typedef {{id: string | number, label: string}} Named */
+/** @typedef {{url: string, title: string, why: string, site: string, interest: Named | null}} Suggestion */
+/**
+ * @typedef {Record<Lane, Suggestion[]> & {nudge: string | null, interest: (Named & {path: string[]}) | null,
+ *   task: Named | null, waiting: Partial<Record<Lane, string>>}} Answer
+ */
+/** @typedef {{page: string, occasion: string, answer: Answer}} Advice */
+
+/** Asks about the visit in progress, once for each time that it has been read. */
+export function adviseCurrent() {
+  return inTurn("advice", async () => {
+    const visit = await currentVisit.get();
+    if (!visit?.read || (await link.get()).state !== "ok") return;
+    const occasion = `${visit.id} ${visit.read}`;
+    if ((await adviceIn(visit.window).get())?.occasion === occasion) return;
+    await fetchAdvice(visit.window, occasion);
+  });
+}
+
+/**
+ * Asks again, after something that changes the answer.
+ * @param {number} windowId
+ */
+export function adviseAgain(windowId) {
+  return inTurn("advice", async () =>
+    fetchAdvice(windowId, (await adviceIn(windowId).get())?.occasion ?? ""),
+  );
+}
+
+/**
+ * The window's page, its verdict, and its suggestions less those that the rules now exclude.
+ * @param {number} windowId
+ */
+export async function situation(windowId) {
+  const [[tab], rules, isPaused, advice] = await Promise.all([
+    chrome.tabs.query({ active: true, windowId }),
+    currentRules(),
+    paused.get(),
+    adviceIn(windowId).get(),
+  ]);
+  const page = tab?.id === undefined ? null : await pageIn(tab.id).get();
+  if (!tab || !page || !rules || isPaused) return { tab, page: null, verdict: null, answer: null };
+  const verdict = rules.judge(page.url, page.signals);
+  if (advice?.page !== page.id || verdict.keep === "nothing") return { tab, page, verdict, answer: null };
+  const answer = { ...advice.answer };
+  for (const lane of /** @type {Lane[]} */ (["next", "related", "new"])) {
+    answer[lane] = answer[lane].filter(({ url }) => rules.judge(url).keep !== "nothing");
+  }
+  if (answer.nudge && rules.judge(answer.nudge).keep === "nothing") answer.nudge = null;
+  return { tab, page, verdict, answer };
+}
+
+/**
+ * @param {number} windowId
+ * @param {string} occasion
+ */
+async function fetchAdvice(windowId, occasion) {
+  const [{ page, verdict }, rules, paired, visit] = await Promise.all([
+    situation(windowId),
+    currentRules(),
+    pairing.get(),
+    currentVisit.get(),
+  ]);
+  if (!page?.signals || page.failed || verdict?.keep === "nothing" || !paired) return;
+  const url = (visit?.page.id === page.id && visit.queued?.url) || rules?.clean(page.url);
+  if (!url) return;
+  try {
+    const query = new URLSearchParams({ url, window: String(windowId), source: paired.source });
+    const { json, rulesHash } = await ask("GET", `suggestions?${query}`);
+    await adviceIn(windowId).set({ page: page.id, occasion, answer: json });
+    await noteRulesHash(rulesHash);
+  } catch (error) {
+    await noteFailure(error);
+  }
+}

@@ -1,0 +1,86 @@
+// What the panel and the popup can ask for. It runs here, because a popup can close in the middle of it.
+
+import { parse } from "../privacy/address.js";
+import { adviseAgain } from "./advice.js";
+import { cycle } from "./cycle.js";
+import { ask } from "./daemon.js";
+import { deliver } from "./delivery.js";
+import { pair } from "./pairing.js";
+import { changeRule } from "./rules.js";
+import { currentVisit, paused } from "./state.js";
+import { paintToolbar } from "./toolbar.js";
+import { viewOf } from "./view.js";
+
+/** @typedef {"quiet" | "normal" | "eager"} Nudges */
+/** @typedef {"not-page" | "not-site" | "less-interest"} Objection */
+/** @typedef {{windowId: number, url: string, lane: import("./advice.js").Lane}} Choice */
+
+export const commands = {
+  /** @param {{windowId: number}} request */
+  view: ({ windowId }) => viewOf(windowId),
+
+  /** Makes contact, so that what is shown is true now. */
+  async connect() {
+    await deliver(true);
+    await cycle();
+  },
+
+  /** @param {{code: string}} request */
+  async pair({ code }) {
+    await pair(code);
+    await cycle();
+  },
+
+  /** @param {{on: boolean}} request */
+  pause: ({ on }) => cycle(() => paused.set(on)),
+
+  /** @param {{pattern: string, keep: import("../privacy/judge.js").Keep | null}} request */
+  rule: ({ pattern, keep }) =>
+    cycle(async () => {
+      await changeRule(pattern, keep);
+      const visit = await currentVisit.get();
+      if (visit) await currentVisit.set({ ...visit, read: undefined });
+    }),
+
+  /**
+   * @param {{choice?: Nudges}} request
+   * @returns {Promise<Nudges>}
+   */
+  async nudges({ choice }) {
+    if (choice) await ask("POST", "settings", { nudges: choice });
+    return choice ?? (await ask("GET", "settings")).json.nudges;
+  },
+
+  /** @param {Choice & {background?: boolean}} request */
+  async open({ windowId, url, lane, background = false }) {
+    if (!parse(url)) throw new Error("Only web addresses can be opened.");
+    const tabId = (await viewOf(windowId)).openTabs[url];
+    // First, so that the daemon still has the suggestion at hand; but the page opens whatever it says.
+    const told = ask("POST", "feedback", { kind: "opened", url, lane }).catch(() => null);
+    if (tabId === undefined) {
+      await chrome.tabs.create({ windowId, url, active: !background });
+    } else {
+      const tab = await chrome.tabs.update(tabId, { active: true });
+      if (tab) await chrome.windows.update(tab.windowId, { focused: true });
+    }
+    await told;
+  },
+
+  /**
+   * @param {Choice & {kind: Objection}} request
+   * @returns {Promise<number | string>} What `undo` takes.
+   */
+  async object({ windowId, url, lane, kind }) {
+    const { json } = await ask("POST", "feedback", { kind, url, lane });
+    await adviseAgain(windowId);
+    await paintToolbar();
+    return json.id;
+  },
+
+  /** @param {{windowId: number, id: number | string}} request */
+  async undo({ windowId, id }) {
+    await ask("DELETE", `feedback/${encodeURIComponent(id)}`);
+    await adviseAgain(windowId);
+    await paintToolbar();
+  },
+};

@@ -1,0 +1,75 @@
+// Moves the queue to the daemon. An entry may be sent twice; its id makes the second time change nothing.
+
+import { ask, DaemonError } from "./daemon.js";
+import { acknowledge, countVisits, nextBatch } from "./queue.js";
+import { fetchRules, noteRulesHash, sendRules } from "./rules.js";
+import { inTurn, link, pairing } from "./state.js";
+
+const RETRY_MINUTES = 0.5;
+const BAD_BATCH = [400, 413, 422];
+
+/** @param {boolean} probe Whether to make contact even if there is nothing to send. */
+export function deliver(probe = false) {
+  return inTurn("delivery", async () => {
+    if (!(await pairing.get())) return;
+    try {
+      // After an outage, rules come first: they may have changed, and they prove who is on the port.
+      if (probe || (await link.get()).state !== "ok") await fetchRules();
+      await sendRules();
+      await drain();
+      await noteLink("ok");
+    } catch (error) {
+      await noteFailure(error);
+    }
+  });
+}
+
+/** @param {unknown} error */
+export async function noteFailure(error) {
+  if (!(error instanceof DaemonError)) throw error;
+  await noteLink(error.status === 401 ? "refused" : error.status >= 500 ? "busy" : "unreachable");
+}
+
+/** @param {import("./state.js").Link["state"]} state */
+async function noteLink(state) {
+  await link.set({ state, waiting: await countVisits() });
+  if (state === "ok") await chrome.alarms.clear("retry");
+  else await armRetry();
+}
+
+async function armRetry() {
+  if (!(await chrome.alarms.get("retry")))
+    await chrome.alarms.create("retry", { periodInMinutes: RETRY_MINUTES });
+}
+
+async function drain() {
+  /** @type {number | undefined} */
+  let limit;
+  for (let batch = await nextBatch(); batch.length; batch = await nextBatch(limit)) {
+    // If the background is stopped in the middle of this, the alarm starts it again.
+    await armRetry();
+    // An erasure in this batch may rest on a rule that was made a moment ago.
+    await sendRules();
+    /** @type {string | null} */
+    let hash = null;
+    try {
+      const { json, rulesHash } = await ask(
+        "POST",
+        "visits",
+        batch.map(({ entry }) => entry),
+      );
+      if (typeof json?.accepted !== "number")
+        throw new DaemonError("The program on that port is not Wayside.");
+      for (const { error } of json.rejected ?? []) console.warn(`The daemon rejected a visit: ${error}`);
+      hash = rulesHash;
+    } catch (error) {
+      if (!(error instanceof DaemonError && BAD_BATCH.includes(error.status))) throw error;
+      // One entry that the daemon cannot take must not block the others: find it, and let only it go.
+      limit = 1;
+      if (batch.length > 1) continue;
+      console.warn(`The daemon refused a visit: ${error.message}`);
+    }
+    await acknowledge(batch);
+    await noteRulesHash(hash);
+  }
+}

@@ -1,0 +1,105 @@
+// All state. The background can be stopped at any moment, so none of it lives in variables.
+// `local` is on disk. `session` is in memory only, and is the one place for addresses not yet judged.
+
+/**
+ * What a tab shows.
+ * @typedef {object} Page
+ * @property {string} id New for each navigation that is not a reload.
+ * @property {string} url As the browser has it.
+ * @property {string} [transition]
+ * @property {{url: string, signals: string[]}} [from] The referrer, to be judged before it is named.
+ * @property {boolean} [recorded]
+ * @property {string[]} [signals] Absent until the page has been inspected.
+ * @property {string} [entry] Its key in the tab's history.
+ * @property {boolean} [isHtml]
+ * @property {boolean} [failed] An error page.
+ * @property {boolean} [inPage] Reached without a load, so its title and text settle later.
+ * @property {boolean} [restored] Brought back by the browser, not opened by the person.
+ * @property {number} loads Reloads so far.
+ * @property {number} changes Times that its text has changed since the last load.
+ * @property {string} [copied] The version whose text has been queued.
+ */
+
+/**
+ * The one page that has the person's attention.
+ * @typedef {object} Visit
+ * @property {string} id
+ * @property {number} time
+ * @property {number} tab
+ * @property {number} window
+ * @property {Page} page As last seen.
+ * @property {import("./attention.js").Attention} attention
+ * @property {boolean} atStartup
+ * @property {string} [title] Absent until the page has been inspected.
+ * @property {string} [read] The version of the page that has been read to the end.
+ * @property {{url: string, title: string, dwell: number, signals: string[]}} [queued] What the daemon was told.
+ */
+
+/** @typedef {{port: number, token: string, source: string}} Pairing */
+/** @typedef {{state: "ok" | "unreachable" | "busy" | "refused", waiting: number}} Link */
+
+/**
+ * @template T
+ * @param {"local" | "session"} area
+ * @param {string} key
+ * @param {T} initial
+ */
+function slot(area, key, initial) {
+  return {
+    get: async () =>
+      /** @type {T} */ ((await chrome.storage[area].get(key))[key] ?? structuredClone(initial)),
+    /** @param {T} value */
+    set: (value) =>
+      value === null ? chrome.storage[area].remove(key) : chrome.storage[area].set({ [key]: value }),
+  };
+}
+
+/**
+ * @template T
+ * @typedef {ReturnType<typeof slot<T>>} Slot
+ */
+
+export const pairing = /** @type {Slot<Pairing | null>} */ (slot("local", "pairing", null));
+export const paused = slot("local", "paused", false);
+/** When the browser was last known to be open, or null once its closing has been reported. */
+export const lastSeen = /** @type {Slot<number | null>} */ (slot("local", "lastSeen", null));
+export const servedRules = /** @type {Slot<import("../privacy/judge.js").RuleData | null>} */ (
+  slot("local", "servedRules", null)
+);
+export const rulesHash = slot("local", "rulesHash", "");
+/** Changes to the rules that the daemon has yet to hear of. Null removes a rule. */
+export const unsentRules = /** @type {Slot<Record<string, import("../privacy/judge.js").Keep | null>>} */ (
+  slot("local", "unsentRules", {})
+);
+
+/** When the extension began to watch this run of the browser. */
+export const startedAt = /** @type {Slot<number | null>} */ (slot("session", "startedAt", null));
+export const announced = slot("session", "announced", false);
+export const link = /** @type {Slot<Link>} */ (slot("session", "link", { state: "ok", waiting: 0 }));
+export const currentVisit = /** @type {Slot<Visit | null>} */ (slot("session", "visit", null));
+export const responses = /** @type {Slot<Record<string, import("./responses.js").Notes>>} */ (
+  slot("session", "responses", {})
+);
+
+/** @param {number} tab */
+export const pageIn = (tab) => /** @type {Slot<Page | null>} */ (slot("session", `page:${tab}`, null));
+
+/** @param {number} window */
+export const adviceIn = (window) =>
+  /** @type {Slot<import("./advice.js").Advice | null>} */ (slot("session", `advice:${window}`, null));
+
+/**
+ * Runs one piece of work at a time under each name, in the order asked.
+ * @template T
+ * @param {"tracking" | "exchange" | "delivery" | "advice" | "toolbar" | "rules" | `reading:${string}`} name
+ * @param {() => Promise<T>} work
+ * @returns {Promise<T>}
+ */
+export async function inTurn(name, work) {
+  return await navigator.locks.request(name, work);
+}
+
+/** @param {Page} page */
+export function versionOf(page) {
+  return `${page.loads}.${page.changes}`;
+}

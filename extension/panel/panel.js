@@ -1,0 +1,127 @@
+// The side panel: the current page's interest and task, and the three lanes.
+
+import { call, watch } from "../ui/client.js";
+import { byId, h, redraw } from "../ui/dom.js";
+import { pairingForm } from "../ui/pairing-form.js";
+import { statusOf, trouble } from "../ui/status.js";
+import { LANES, suggestionItem } from "../ui/suggestion.js";
+import { clearToast, showProblem } from "../ui/toast.js";
+
+/** @typedef {import("../ui/client.js").View} View */
+/** @typedef {import("../background/advice.js").Answer} Answer */
+/** @typedef {import("../background/advice.js").Lane} Lane */
+
+// Thirty suggestions at once would push the later lanes out of sight.
+const FIRST_SHOWN = 3;
+
+const form = pairingForm();
+/** @type {Set<Lane>} */
+const unfolded = new Set();
+/** @type {View | null} */
+let lastAdvised = null;
+
+watch(draw);
+
+/** @param {View} view */
+function draw(view) {
+  const needsPairing = !view.paired || view.link.state === "refused";
+  const awaited =
+    !view.answer &&
+    !view.paused &&
+    !needsPairing &&
+    view.verdict?.keep !== "nothing" &&
+    view.link.state === "ok";
+  // While the next answer is on its way the last one stays, faded, so that the panel does not jump.
+  const shown = awaited ? lastAdvised : view;
+  lastAdvised = shown?.answer ? shown : null;
+  byId("main").ariaBusy = String(awaited);
+
+  if (view.paused) {
+    clearToast();
+    const onclick = () => call("pause", { on: false }).catch(showProblem);
+    return redraw(
+      "main",
+      resting(view, h("button", { className: "primary", key: "resume", onclick }, "Resume")),
+    );
+  }
+  if (needsPairing) return redraw("main", view.paired && trouble(view), form);
+  const answer = shown?.answer;
+  if (!answer)
+    return redraw("main", trouble(view), (awaited || view.verdict?.keep === "nothing") && resting(view));
+  const lanes = LANES.map(([lane, heading]) => laneSection(lane, heading, answer, shown));
+  redraw(
+    "main",
+    trouble(view),
+    h("div", { className: "advice", inert: awaited }, context(shown, answer), ...lanes),
+  );
+}
+
+/**
+ * @param {View} view
+ * @param {HTMLElement} [action]
+ */
+function resting(view, action) {
+  const idle = view.paused || view.verdict?.keep === "nothing";
+  const { headline, detail } = statusOf(idle ? view : { ...view, verdict: null });
+  return h(
+    "div",
+    { className: "resting" },
+    h("img", { src: "../icons/icon.svg", alt: "", width: 44, height: 44 }),
+    h("h1", {}, headline),
+    h("p", { className: "muted" }, detail),
+    action,
+  );
+}
+
+/**
+ * @param {View} view
+ * @param {Answer} answer
+ */
+function context(view, { interest, task }) {
+  /** @type {(term: string, text: string | undefined, otherwise: string) => HTMLElement[]} */
+  const fact = (term, text, otherwise) => [
+    h("dt", {}, term),
+    h("dd", { className: text ? "" : "muted" }, text || otherwise),
+  ];
+  const { tone, headline, detail } = statusOf(view);
+  return h(
+    "header",
+    {},
+    h("h1", { dir: "auto" }, view.title || view.site),
+    h(
+      "dl",
+      {},
+      ...fact("Interest", interest?.path.join(" › ") || interest?.label, "None yet"),
+      ...fact("Task", task?.label, "None yet"),
+    ),
+    tone === "partial" && h("p", { className: "muted" }, `${headline}. ${detail}`),
+  );
+}
+
+/**
+ * @param {Lane} lane
+ * @param {string} heading
+ * @param {Answer} answer
+ * @param {View} view
+ */
+function laneSection(lane, heading, answer, view) {
+  const all = answer[lane];
+  const few = all.filter(({ url }, i) => i < FIRST_SHOWN || url === answer.nudge);
+  const isUnfolded = unfolded.has(lane);
+  const items = (isUnfolded ? all : few).map((suggestion) => suggestionItem(suggestion, lane, view));
+  const onclick = () => {
+    if (!unfolded.delete(lane)) unfolded.add(lane);
+    draw(view);
+  };
+  const fold = { className: "link fold", key: `fold ${lane}`, ariaExpanded: String(isUnfolded), onclick };
+  return h(
+    "section",
+    { ariaLabel: heading },
+    h("h2", {}, heading),
+    all.length
+      ? h("ul", {}, ...items)
+      : h("p", { className: "waiting" }, answer.waiting[lane] ?? "Nothing fits this page."),
+    few.length < all.length &&
+      h("button", fold, isUnfolded ? "Show fewer" : `Show ${all.length - few.length} more`),
+  );
+}

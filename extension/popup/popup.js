@@ -1,0 +1,89 @@
+// The toolbar popup: the nudged page first, then the true state and the controls.
+
+import { call, watch, windowId } from "../ui/client.js";
+import { focusOn, h, redraw } from "../ui/dom.js";
+import { openPanel } from "../ui/open-panel.js";
+import { pairingForm } from "../ui/pairing-form.js";
+import { statusOf, trouble } from "../ui/status.js";
+import { LANES, suggestionItem } from "../ui/suggestion.js";
+import { clearToast, showProblem } from "../ui/toast.js";
+import { nudgeChoice } from "./nudge-choice.js";
+
+/** @typedef {import("../ui/client.js").View} View */
+
+const form = pairingForm();
+// A daemon that has moved to another port can only be found by a new code.
+const repair = h("details", {}, h("summary", { key: "repair" }, "Pair again"));
+const nudges = nudgeChoice();
+const shortcut = (await chrome.commands.getAll()).find(({ name }) => name === "open-panel")?.shortcut;
+
+watch((view) => {
+  if (view.paused) clearToast();
+  if (!view.paired) {
+    redraw("main", form);
+    return focusOn("code");
+  }
+  const { state } = view.link;
+  if (state === "unreachable" && !repair.contains(form)) repair.append(form);
+  nudges.setAvailable(state === "ok");
+  redraw(
+    "main",
+    nudge(view),
+    status(view),
+    trouble(view),
+    state === "refused" ? form : nudges.element,
+    footer(view),
+  );
+});
+
+/** @param {View} view */
+function nudge(view) {
+  const { answer } = view;
+  for (const [lane] of LANES) {
+    const suggestion = answer?.[lane].find(({ url }) => url === answer.nudge);
+    if (!suggestion) continue;
+    const list = h("ul", {}, suggestionItem(suggestion, lane, view));
+    return h("section", { ariaLabel: "Suggested now" }, h("h2", {}, "Suggested now"), list);
+  }
+  return null;
+}
+
+/** @param {View} view */
+function status(view) {
+  const { tone, headline, detail } = statusOf(view);
+  const { paused, site, verdict, canAllow } = view;
+  /** @type {(key: string, label: string, action: () => Promise<unknown>) => HTMLElement} */
+  const button = (key, label, action) =>
+    h("button", { key, onclick: () => action().catch(showProblem) }, label);
+  /** @type {(pattern: string, keep: "all" | "nothing" | null) => () => Promise<unknown>} */
+  const rule = (pattern, keep) => () => call("rule", { pattern, keep });
+  const own = verdict?.rule;
+  const pause = button("pause", paused ? "Resume" : "Pause", () => call("pause", { on: !paused }));
+  if (paused) pause.className = "primary";
+  const mayExclude = site && !(own && verdict.keep === "nothing");
+  return h(
+    "section",
+    { className: "state" },
+    h("div", { className: `status ${tone}` }, h("h1", {}, headline), h("p", { className: "muted" }, detail)),
+    h(
+      "div",
+      { className: "row" },
+      pause,
+      mayExclude && button("rule", "Never on this site", rule(site, "nothing")),
+      own && button(mayExclude ? "remove" : "rule", "Remove this rule", rule(own, null)),
+      canAllow && button("allow", "Always record this site", rule(site, "all")),
+    ),
+  );
+}
+
+/** @param {View} view */
+function footer({ link }) {
+  const onclick = () => openPanel(windowId).then(() => window.close(), showProblem);
+  return h(
+    "footer",
+    {},
+    h("button", { className: "link", key: "panel", onclick }, "Open side panel"),
+    shortcut && h("kbd", {}, shortcut),
+    link.state === "unreachable" && repair,
+  );
+}

@@ -1,0 +1,42 @@
+// The cases that tests/capture runs against the Python implementation.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { cleaner, cleanTitle, withoutAnchor } from "./address.js";
+import { judger } from "./judge.js";
+
+/** @param {string} path */
+const read = (path) => JSON.parse(readFileSync(new URL(`../../${path}`, import.meta.url), "utf8"));
+const cases = read("tests/capture/cases.json");
+const urls = read("agent/wayside/capture/urls.json");
+const privacy = read("agent/wayside/capture/privacy.json");
+const clean = cleaner(urls);
+
+test("cleaning removes secrets and tracking and nothing else", () => {
+  for (const [url, expected] of cases.clean) assert.equal(clean(url), expected);
+});
+
+test("what is no web address is refused", () => {
+  const tooLong = "https://example.org/".padEnd(urls.max_length + 1, "a");
+  for (const url of [...cases.refused, tooLong]) assert.equal(clean(url), null, url);
+});
+
+test("verdicts are the daemon's", () => {
+  for (const { url, own = {}, signals, keep, reason } of cases.judge) {
+    const verdict = judger({ own, urls, privacy })(url, signals);
+    assert.equal(verdict.keep, keep, url);
+    assert.ok(verdict.reason.includes(reason), `${url}: ${verdict.reason}`);
+  }
+});
+
+test("an anchor is the same page, and a route is another", () => {
+  assert.equal(withoutAnchor("https://a.example/x#top"), "https://a.example/x");
+  assert.equal(withoutAnchor("https://a.example/#/"), "https://a.example/");
+  assert.equal(withoutAnchor("https://a.example/#/route"), "https://a.example/#/route");
+});
+
+test("a title that repeats the address cannot carry its secret", () => {
+  assert.equal(cleanTitle("a.example/x?token=1", "https://www.a.example/x"), "");
+  assert.equal(cleanTitle("a.example: home", "https://a.example/"), "a.example: home");
+});

@@ -112,7 +112,7 @@ class Engine:
         if change.reworded:
             self.library.learn(change.reworded)
         if change.arrived and not self._backlogged():
-            self._keep(self._tutor.review(self.timeline.trail, self.db))
+            self._review()
             if context := self.timeline.after_visit(change.arrived, letter.time):
                 self._tutor.ask(self.question(context))
 
@@ -127,6 +127,10 @@ class Engine:
 
     def _backlogged(self) -> bool:
         return inbox.size(self.db, TAUGHT) == TAUGHT
+
+    def _review(self, everything: bool = False) -> None:
+        for question, after in self._tutor.review(self.timeline.trail, everything):
+            self._keep(question.lessons(after, self.db))
 
     def _keep(self, lessons: Iterable[Lesson], feedback: int | None = None) -> None:
         for model, choice in lessons:
@@ -157,7 +161,7 @@ class Engine:
         if not self._behaviour_due():
             return None
         with self.writing():
-            self._keep(self._tutor.review(self.timeline.trail, self.db, everything=self._settles()))
+            self._review(everything=self._settles())
             for model, keep in refit.LESSONS.items():
                 learned.trim_lessons(self.db, model, keep)
         self.settling &= not self._settles()

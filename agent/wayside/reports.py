@@ -9,7 +9,7 @@ import numpy as np
 from wayside.learn.items import SITE, id_of, kind_of
 from wayside.learn.sessions import Trail
 from wayside.store import pages, trails
-from wayside.suggest import patterns
+from wayside.suggest.evidence.habits import sentence
 from wayside.suggest.knowledge import Knowledge
 
 Report = list[dict[str, Any]]
@@ -27,7 +27,7 @@ def habits(knowledge: Knowledge) -> Report:
             "confidence": rule.confidence,
             "lift": rule.lift,
             "count": rule.count,
-            "sentence": patterns.sentence(rule, knowledge),
+            "sentence": sentence(rule, knowledge),
         }
         for rule in knowledge.behaviour.rules
         if all(map(knowledge.exists, (*rule.antecedent, rule.consequent)))

@@ -18,9 +18,10 @@ from wayside.arrays import Bools, Floats, Ints
 MAX_STEPS = 100
 TOLERANCE = 3e-4  # gain in log-likelihood per observation at which EM has converged
 MIN_STEPS = 8  # EM is slow to leave its nearly uniform start
-TASK_COUNTS = (1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 25, 32, 40)
-HELD_OUT = 0.2
-SMOOTHING = 0.1  # the share of an item's probability that ignores the task
+TASK_COUNTS = (1, 2, 3, 4, 5, 6, 8, 11, 15, 20, 30)
+PATIENCE = 3  # counts tried beyond the best so far, since EM finds only local optima
+AS_GOOD = 0.03  # in held-out log-likelihood per observation
+SMOOTHING = 0.2  # the share of an item's probability that ignores the task
 SEEDED = 0.5  # the share of a task's first guess that comes from one session
 TINY = 1e-30
 
@@ -76,31 +77,22 @@ def fit(counts: Counts, tasks: int, seed: int) -> Factors:
     return last
 
 
-def choose_tasks(counts: Counts, seed: int, near: int | None = None) -> int:
-    """The number of tasks that best predicts held-out observations, by climbing from `near`."""
-    held = np.random.default_rng(seed).random(len(counts.weight)) < HELD_OUT
-    train, test = counts[~held], counts[held]
-    options = [tasks for tasks in TASK_COUNTS if tasks <= max(counts.shape[0] // 2, 1)]
-    if not held.any() or held.all():
+def choose_tasks(train: Counts, test: Counts, seed: int) -> int:
+    """The fewest tasks that predict held-out observations of the same sessions about as well as any."""
+    if not len(train.weight) or not len(test.weight):
         return 1
+    usual = (_frequencies(train) + _frequencies(test))[test.item] / 2
     scores: dict[int, float] = {}
-
-    def score(at: int) -> float:
-        if at not in scores:
-            scores[at] = _held_out_likelihood(fit(train, options[at], seed), test, counts)
-        return scores[at]
-
-    at = min(int(np.searchsorted(options, near or 4)), len(options) - 1)
-    while (peak := max(range(max(at - 1, 0), min(at + 2, len(options))), key=score)) != at:
-        at = peak
-    return options[at]
-
-
-def _held_out_likelihood(factors: Factors, test: Counts, every: Counts) -> float:
-    mix = factors.session_and_task / (factors.session_and_task.sum(axis=1, keepdims=True) + TINY)
-    predicted = np.einsum("nk,nk->n", mix[test.session], factors.item_given_task[test.item])
-    smoothed = (1 - SMOOTHING) * predicted + SMOOTHING * _frequencies(every)[test.item]
-    return float(test.weight @ np.log(smoothed))
+    for tasks in TASK_COUNTS:
+        recent = [*scores.values()][-PATIENCE:]
+        if tasks > max(train.shape[0] // 2, 1) or (scores and max(recent) < max(scores.values())):
+            break
+        factors = fit(train, tasks, seed)
+        mix = factors.session_and_task / (factors.session_and_task.sum(axis=1, keepdims=True) + TINY)
+        predicted = np.einsum("nk,nk->n", mix[test.session], factors.item_given_task[test.item])
+        likelihood = np.log((1 - SMOOTHING) * predicted + SMOOTHING * usual)
+        scores[tasks] = float(np.average(likelihood, weights=test.weight))
+    return next(tasks for tasks, score in scores.items() if score >= max(scores.values()) - AS_GOOD)
 
 
 def _frequencies(counts: Counts) -> Floats:

@@ -1,6 +1,6 @@
 """Tasks, and how one gives way to the next (Jin, Zhou and Mobasher, section 2).
 
-One person sees most pages once, so a page is described by a row of items: itself, its site and its
+One person sees most pages once, so a page is described by a row of items: first itself, then its site and its
 interests, with NO_ITEM for any that it lacks. Its likelihood is the geometric mean of theirs.
 
 >>> cooking, coding = np.array([[1], [2], [3]]), np.array([[4], [5], [6]])
@@ -15,12 +15,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wayside.arrays import Floats, Ints, find
+from wayside.arrays import Bools, Floats, Ints, find
 from wayside.learn import plsa
 from wayside.learn.items import NO_ITEM
 
 WINDOW = 4  # pages of history, as in the paper
 MIN_SESSIONS = 2  # an item that is in one session only ties nothing together
+HELD_OUT = 0.25
 SAME_TASK = 0.5  # the Bhattacharyya overlap at which a refitted task keeps its id
 TRANSITION_PRIOR = 0.5
 
@@ -81,11 +82,27 @@ def discover(
 
     Without a `count`, held-out likelihood chooses how many.
     """
-    items, counts = _counts(sessions)
+    seen = [np.unique(session) for session in sessions]
+    items, spread = np.unique(np.concatenate([[NO_ITEM], *seen]), return_counts=True)
+    items = items[(spread >= MIN_SESSIONS) & (items != NO_ITEM)]
     if not len(items):
         return None
-    count = count or plsa.choose_tasks(counts, seed, len(earlier.ids) if earlier else None)
-    factors = plsa.fit(counts, count, seed)
+    pages = np.concatenate(sessions)
+    owner = np.repeat(np.arange(len(sessions)), [len(session) for session in sessions])
+
+    def counts(rows: Bools) -> plsa.Counts:
+        """The session-by-item matrix, weighing an item by the log of its visits."""
+        columns = find(items, pages[rows])
+        cells, visits = np.unique(
+            (owner[rows, None] * len(items) + columns)[columns >= 0], return_counts=True
+        )
+        return plsa.Counts(*np.divmod(cells, len(items)), 1 + np.log(visits), (len(sessions), len(items)))
+
+    # A page is held out with all its visits in the session, or the rest would give it away.
+    _, visit_of = np.unique(owner * (pages[:, 0].max() + 1) + pages[:, 0], return_inverse=True)
+    held = (np.random.default_rng(seed).random(len(pages)) < HELD_OUT)[visit_of]
+    count = count or plsa.choose_tasks(counts(~held), counts(held), seed)
+    factors = plsa.fit(counts(np.ones(len(pages), bool)), count, seed)
     prior = factors.session_and_task.sum(axis=0) + plsa.TINY
     background = (factors.item_given_task @ prior)[:, None]
     smoothed = (1 - plsa.SMOOTHING) * factors.item_given_task + plsa.SMOOTHING * background
@@ -95,19 +112,6 @@ def discover(
         dominant = tasks.track(session)
         np.add.at(transitions, (dominant[:-1], dominant[1:]), 1)
     return _renumber(tasks, earlier) if earlier else tasks
-
-
-def _counts(sessions: Sequence[Ints]) -> tuple[Ints, plsa.Counts]:
-    """The session-by-item matrix, weighing an item by the log of its visits."""
-    each = [np.unique(session[session != NO_ITEM], return_counts=True) for session in sessions]
-    nothing = np.zeros(0, np.int64)
-    seen = np.concatenate([nothing, *(items for items, _ in each)])
-    visits = np.concatenate([nothing, *(visits for _, visits in each)])
-    items, spread = np.unique(seen, return_counts=True)
-    items = items[spread >= MIN_SESSIONS]
-    rows = np.repeat(np.arange(len(each)), [len(own) for own, _ in each])
-    columns = find(items, seen)
-    return items, plsa.Counts(rows, columns, 1 + np.log(visits), (len(each), len(items)))[columns >= 0]
 
 
 def _renumber(tasks: Tasks, earlier: Tasks) -> Tasks:

@@ -1,52 +1,69 @@
-"""The low-priority process that runs refits, so that their libraries and memory leave with it."""
+"""The low-priority process that runs refits, so that their libraries and memory leave with it.
+
+Jobs and results are pickled over its pipes, each after its length. It ends when its input does, so
+it cannot outlive a daemon that was killed by more than one job.
+"""
 
 import asyncio
-import multiprocessing
 import os
+import pickle
 import signal
+import struct
 import sys
-from concurrent.futures import ProcessPoolExecutor
+from asyncio.subprocess import PIPE, Process
+from contextlib import suppress
 from pathlib import Path
-from threading import Thread
 
 from wayside import refit
 from wayside.store.database import connect
+
+LENGTH = struct.Struct("!Q")
 
 
 class Child:
     def __init__(self, database: Path) -> None:
         self._database = database
-        self._pool: ProcessPoolExecutor | None = None
+        self._process: Process | None = None
 
     async def run(self, job: refit.Job) -> refit.Result:
-        self._pool = self._pool or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _step_back)
-        return await asyncio.get_running_loop().run_in_executor(self._pool, _run, job, self._database)
+        # -P keeps the folder that the daemon was started in off the child's import path.
+        command = (sys.executable, "-P", "-m", __name__, self._database)
+        self._process = self._process or await asyncio.create_subprocess_exec(
+            *command, stdin=PIPE, stdout=PIPE
+        )
+        jobs, results = self._process.stdin, self._process.stdout
+        assert jobs
+        assert results
+        jobs.write(_framed(job))
+        await jobs.drain()
+        (size,) = LENGTH.unpack(await results.readexactly(LENGTH.size))
+        result: refit.Result = pickle.loads(await results.readexactly(size))
+        return result
 
-    def stop(self) -> None:
-        if self._pool:
-            self._pool.shutdown(wait=False, cancel_futures=True)
-            self._pool = None
-            # It only reads, so it can be ended at any moment.
-            for process in multiprocessing.active_children():
-                process.terminate()
+    async def stop(self) -> None:
+        """It only reads, so it can be ended at any moment."""
+        process, self._process = self._process, None
+        if process:
+            with suppress(ProcessLookupError):
+                process.kill()
+            await process.communicate()
 
 
-def _step_back() -> None:
+def _framed(value: object) -> bytes:
+    body = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+    return LENGTH.pack(len(body)) + body
+
+
+def _serve(database: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         os.nice(10)
-    Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(0)
-
-
-def _run(job: refit.Job, database: Path) -> refit.Result:
+    jobs, results, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
     db = connect(database)
-    try:
-        return refit.run(job, db)
-    finally:
-        db.close()
+    while header := jobs.read(LENGTH.size):
+        results.write(_framed(refit.run(pickle.loads(jobs.read(*LENGTH.unpack(header))), db)))
+        results.flush()
+
+
+if __name__ == "__main__":
+    _serve(Path(sys.argv[1]))

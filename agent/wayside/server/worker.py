@@ -67,7 +67,7 @@ class Worker:
         finally:
             for task in filter(None, (self._refit, self._loading)):
                 task.cancel()
-            self._child.stop()
+            await self._child.stop()
             self._thread.shutdown(cancel_futures=True)
 
     async def _step(self) -> bool:
@@ -85,7 +85,7 @@ class Worker:
             await self.run(self.engine.embed_some)
             return True
         if not self._refit:
-            self._child.stop()
+            await self._child.stop()
         return False
 
     def _learn_slice(self, imports: bool) -> bool:
@@ -107,7 +107,7 @@ class Worker:
         except Exception as error:  # noqa: BLE001 - the last fit serves until the next one succeeds
             log.error("A refit failed, and will be tried again: %s", type(error).__name__)
             self._refit_after = time.monotonic() + RETRY_FAILURE
-            self._child.stop()
+            await self._child.stop()
         finally:
             self._refit = None
             self.wake()

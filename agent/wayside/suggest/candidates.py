@@ -93,6 +93,8 @@ class Candidates:
     weak: frozenset[int] = frozenset()
     """Rows that the lane's own measure finds too weak to show."""
     strong: frozenset[int] = frozenset()
+    sources: Sequence[tuple[frozenset[str], Ints]] = ()
+    """The rows that each kind of evidence put forward."""
 
     @classmethod
     def none(cls, model: Model) -> "Candidates":
@@ -108,4 +110,5 @@ def no_pairs(rows: int) -> Ints:
 
 def lifted(evidence: Floats, unit: float) -> Floats:
     """Zero for no evidence, and logarithmic once there is more than `unit`."""
-    return np.log1p(evidence / unit)
+    strength: Floats = np.log1p(evidence / unit)
+    return strength

@@ -81,6 +81,9 @@ class Knowledge:
             for page, interest in zip(ids.tolist(), self.interests(ids).tolist(), strict=True)
         ]
 
+    def is_private(self, page: int) -> bool:
+        return bool(self.library.private_pages(np.array([page]))[0])
+
     def name(self, thing: int) -> str:
         """An interest's label or a site's name."""
         if kind_of(thing) == SITE:

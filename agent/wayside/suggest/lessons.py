@@ -16,6 +16,7 @@ from wayside.store import pages
 from wayside.store.database import Database
 from wayside.suggest import nudges
 from wayside.suggest.candidates import Lane, Model
+from wayside.suggest.outlook import HORIZON
 from wayside.suggest.ranking import Ranking
 
 MAX_OPEN = 200
@@ -32,21 +33,27 @@ class Question:
     def of(cls, ranking: Ranking) -> "Question":
         return cls(ranking, nudges.Contenders.of(ranking))
 
-    def answered_by(self, trail: Trail, db: Database) -> Iterator[Lesson]:
+    def aftermath(self, trail: Trail) -> Trail | None:
+        """The stays that followed in the session, or None if the person did not stay to see anything."""
         context = self.ranking.context
         after = trail[int(np.searchsorted(trail.time, context.time)) :]
         own = np.flatnonzero((after.time == context.time) & (after.page == context.page))
         if not len(own) or not after.stayed[own[-1]]:
-            return
+            return None
         after = after[own[-1] :]
-        after = after[after.stayed & (after.session == after.session[0])][1:]
-        soon = after.page[after.returned & (after.time - context.time <= nudges.HORIZON)]
+        return after[after.stayed & (after.session == after.session[0])][1:]
+
+    def sequel(self, after: Trail) -> Trail:
+        """The next stay in the same window, if there was one."""
+        return after[after.window == self.ranking.context.session.window[-1]][:1]
+
+    def lessons(self, after: Trail, db: Database) -> Iterator[Lesson]:
+        soon = after.page[after.returned & (after.time - self.ranking.context.time <= HORIZON)]
         for row, contender in enumerate(self.contenders.suggestions):
             yield "nudge", self.contenders.choice(row, contender.offer.page in soon)
-        for page in after.page[after.window == context.session.window[-1]][:1].tolist():
-            key = pages.by_id(db, [page])[page].key
+        for page in pages.by_id(db, self.sequel(after).page.tolist()).values():
             for lane, ranked in self.ranking.lanes.items():
-                wanted = key if lane == "new" else page
+                wanted = page.key if lane == "new" else page.id
                 if wanted in ranked.candidates.keys:
                     yield lane, ranked.candidates.choice(ranked.candidates.keys.index(wanted))
 
@@ -72,15 +79,17 @@ class Tutor:
         self._open = deque[Question]()
 
     def ask(self, question: Question) -> None:
-        if any(ranked.candidates.keys for ranked in question.ranking.lanes.values()):
-            self._open.append(question)
+        self._open.append(question)
 
-    def review(self, trail: Trail, db: Database, everything: bool = False) -> Iterator[Lesson]:
+    def review(self, trail: Trail, everything: bool = False) -> Iterator[tuple[Question, Trail]]:
+        """The questions that are answered by now, each with its aftermath."""
         # The latest visit's attention is not known yet, so time is told by the one before.
         known_until = trail.time[-2] if len(trail) > 1 else 0
         while self._open and (
             everything
             or len(self._open) > MAX_OPEN
-            or known_until > self._open[0].ranking.context.time + nudges.HORIZON
+            or known_until > self._open[0].ranking.context.time + HORIZON
         ):
-            yield from self._open.popleft().answered_by(trail, db)
+            question = self._open.popleft()
+            if (after := question.aftermath(trail)) is not None:
+                yield question, after

@@ -12,8 +12,8 @@ from wayside.learn.sessions import NO_PAGE
 from wayside.store import pages
 from wayside.suggest.candidates import FEATURES, Candidates, Columns, Offer, no_pairs
 from wayside.suggest.context import Context
+from wayside.suggest.evidence.habits import Matched
 from wayside.suggest.knowledge import Knowledge
-from wayside.suggest.patterns import Matched
 
 MAX_LINKS = 200
 MAX_ANCHOR = 200

@@ -18,8 +18,7 @@ from wayside.suggest.candidates import FEATURES, Columns, Offer, no_pairs
 from wayside.suggest.knowledge import Knowledge
 from wayside.suggest.ranking import Ranking, Suggestion
 
-HORIZON = 10 * 60
-CONTENDERS = 3
+CONTENDERS, LONG_SHOT = 3, 0.04
 FORGOTTEN = 7 * DAY  # a related page read more recently than this needs no reminder
 
 
@@ -46,15 +45,16 @@ class Contenders:
     @classmethod
     def of(cls, ranking: Ranking) -> "Contenders":
         ranked = ranking.lanes["next"]
-        leaders = ranked.suggestions[:CONTENDERS]
+        leaders = [each for each in ranked.suggestions[:CONTENDERS] if each.chance >= LONG_SHOT]
         if not leaders:
             return cls([], FEATURES["nudge"].stack({}, 0))
         rows = [each.row for each in leaders]
-        chance = ranked.chances[rows].clip(1e-4, 1 - 1e-4)
+        chance = ranked.chances[rows]
+        inherited = zip(FEATURES["next"].names, ranked.candidates.features[rows].T, strict=True)
         columns: Columns = {
             "nudge.base": 1,
-            "nudge.odds": np.log(chance / (1 - chance)),
-            "nudge.score": ranked.candidates.features[rows] @ FEATURES["next"].prior.mean,
+            "nudge.odds": np.log(chance / (1.01 - chance)),
+            **{name: column for name, column in inherited if name in FEATURES["nudge"].defaults},
             **outlook.columns(ranking.context, np.array([each.offer.page for each in leaders])),
         }
         return cls(leaders, FEATURES["nudge"].stack(columns, len(rows)))
@@ -90,7 +90,7 @@ def choose(ranking: Ranking, contenders: Contenders, knowledge: Knowledge, level
     if level.reminds:
         eligible += _reminders(ranking, spent, knowledge)
     for offer in eligible:
-        if offer.page not in spent and not knowledge.library.private_pages(np.array([offer.page]))[0]:
+        if offer.page not in spent and not knowledge.is_private(offer.page):
             nudges.add(knowledge.db, nudges.Nudge(context.time, context.page, offer.page, shown=False))
             return offer
     return None

@@ -6,7 +6,7 @@ from wayside.arrays import Bools, Floats, Ints, find
 from wayside.suggest.candidates import Columns
 from wayside.suggest.context import Context
 
-SOON = 10 * 60
+HORIZON = 10 * 60  # seconds within which a nudge is right
 
 
 def columns(context: Context, pages: Ints) -> Columns:
@@ -22,7 +22,7 @@ def columns(context: Context, pages: Ints) -> Columns:
         rows = past.openings(marked)
         wait = entered[trail.session[rows]] - trail.time[rows, None]
         weight = past.weight[rows]
-        return weight @ ((wait >= 0) & (wait <= SOON)), weight @ (wait > SOON)
+        return weight @ ((wait >= 0) & (wait <= HORIZON)), weight @ (wait > HORIZON)
 
     features: Columns = {}
     before = stays.page[stays.page != context.page][-1:]
@@ -34,15 +34,7 @@ def columns(context: Context, pages: Ints) -> Columns:
     ):
         hits, misses = record(marked)
         features |= {f"{name}.hits": np.log1p(hits), f"{name}.misses": np.log1p(misses)}
-    same = past.sites[past.site_of[at]] == context.site
     return features | {
-        "often.same_site": same,
-        "often.once": past.sessions[at] <= 1,
-        "often.passed_over": np.log1p(past.passed_over[at]),
-        "often.stays": np.log(
-            (past.sessions[at] + 0.7) / (np.isfinite(entered).sum(axis=0) + (entered < 0).sum(axis=0) + 1)
-        ),
-        "session.age": np.log(30 + context.time - context.session.time[0]),
+        "session.age": np.log(30 + context.time - context.session.time.min()),
         "session.fresh": context.session.first[-1],
-        "session.returns": stays.returned[-10:].mean(),
     }

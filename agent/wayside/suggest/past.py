@@ -8,7 +8,8 @@ import numpy as np
 from wayside.arrays import Bools, Floats, Ints, find
 from wayside.learn.sessions import DAY, Trail
 
-HALF_LIFE = 20 * DAY
+HOP = 0.4  # the weight of a visit that was left within moments
+HALF_LIFE, LONGEST_GAP = 20 * DAY, 4 * DAY
 ROUTINE_DAYS, MIN_ROUTINE_DAYS, ROUTINE_SHARE = 10, 5, 0.7
 
 
@@ -21,11 +22,22 @@ class Sequels:
     """For each, the row of the latest mark before it."""
 
 
+def run_depths(sites: Ints) -> Ints:
+    """How many visits in a row to the same site came before each.
+
+    >>> run_depths(np.array([4, 4, 4, 7, 4])).tolist()
+    [0, 1, 2, 0, 0]
+    """
+    rows = np.arange(len(sites))
+    depths: Ints = rows - np.maximum.accumulate(np.where(np.diff(sites, prepend=-1) != 0, rows, 0))
+    return depths
+
+
 class Past:
     """Pages and sites are numbered from 0 here, in the order of `pages` and `sites`.
 
-    An *entry* is a stay on a page that is new to its session. A return is an entry, so entries are
-    what most evidence counts, and each counts once a session.
+    An *entry* is a page's first visit in a session. A return is an entry, so entries are what most
+    evidence counts.
     """
 
     def __init__(self, trail: Trail, now: float) -> None:
@@ -36,17 +48,23 @@ class Past:
         self.site_of[self.page] = self.site
         self.last = np.zeros(len(self.pages), np.int64)
         self.last[self.page] = np.arange(len(trail))
-        self.weight = 0.5 ** ((now - trail.time) / HALF_LIFE)
+        self.earliest = np.zeros(len(self.pages), np.int64)
+        self.earliest[self.page[::-1]] = np.arange(len(trail))[::-1]
+        # Time away from the browser counts little, so that habits are still there after a holiday.
+        ago = np.cumsum(np.minimum(np.diff(trail.time, append=now), LONGEST_GAP)[::-1])[::-1]
+        self.weight = 0.5 ** (ago / HALF_LIFE) * np.where(trail.stayed, 1, HOP)
+        self.days_unseen = ago[self.last] / DAY
         self.step = np.cumsum(trail.stayed)
         self.session_count = int(trail.session.max(initial=-1)) + 1
 
         self.stays = np.flatnonzero(trail.stayed)
-        self.entries = np.flatnonzero(trail.first & trail.stayed)
+        self.entries = np.flatnonzero(trail.first)
         self.entry_origin = find(self.pages, trail.origin[self.entries])
         self.from_own_site = trail.origin_site[self.entries] == trail.site[self.entries]
         self.entry_elapsed = (trail.time - trail.time[np.searchsorted(trail.session, trail.session)])[
             self.entries
         ]
+        self.entry_depth = run_depths(trail.site)[self.entries]
         self.sessions = self.by_page(self.entries)
         self.stay_counts = self.by_page(self.stays)
         self.frecency = self.by_page(self.entries, self.weight[self.entries])
@@ -87,6 +105,18 @@ class Past:
         """The first marked row of each session that has one."""
         rows = np.flatnonzero(marked)
         return rows[np.diff(self.trail.session[rows], prepend=-1) > 0]
+
+    def next_among(self, marked: Bools, pages: Bools) -> Floats:
+        """Which of these pages came first after the marks, as if no other page were there."""
+        rows = self.entries[pages[self.page[self.entries]]]
+        sequels = self.sequels(marked, rows)
+        steps = np.searchsorted(rows, sequels.rows) - np.searchsorted(rows, sequels.marks, "right") + 1
+        return self.by_page(sequels.rows, self.weight[sequels.rows] / steps**2)
+
+    def lacks_origin(self, unseen: Bools) -> Floats:
+        """How much each page depends on a way in, on its own site, that is among the unseen pages."""
+        closed = self.from_own_site & ((self.entry_origin < 0) | unseen[self.entry_origin])
+        return self.by_page(self.entries, closed) / (self.sessions + 0.5)
 
     @cached_property
     def passed_over(self) -> Ints:

@@ -10,8 +10,9 @@ import numpy as np
 from wayside.capture import urls
 from wayside.learn.sessions import DAY
 from wayside.store import nudges as nudge_log
-from wayside.suggest import nudges, patterns
+from wayside.suggest import nudges
 from wayside.suggest.candidates import LANES, Lane, Offer
+from wayside.suggest.evidence.task import recognise
 from wayside.suggest.knowledge import Knowledge
 from wayside.suggest.ranking import Ranked, Ranking, Suggestion
 
@@ -59,12 +60,11 @@ def present(ranking: Ranking, nudge: Offer | None, knowledge: Knowledge, level: 
         ]
         for lane, suggestions in shown.items()
     }
-    here = np.array([context.page])
-    private = knowledge.library.private_pages(here)[0]
+    here = -1 if knowledge.is_private(context.page) else int(knowledge.interests(np.array([context.page]))[0])
     return {
         **lanes,
         "nudge": nudge.url if nudge and lit else None,
-        "interest": None if private else _interest(int(knowledge.interests(here)[0]), knowledge),
+        "interest": _interest(here, knowledge),
         "task": _task(ranking, knowledge),
         "waiting": {lane: _waiting_for(lane, ranking, knowledge) for lane in LANES if not shown[lane]},
     }
@@ -116,7 +116,7 @@ class _Panel:
         return not (
             offer.page in self.taken
             or offer.page in self.ranking.context.past.hops
-            or library.private_pages(np.array([offer.page]))[0]
+            or self.knowledge.is_private(offer.page)
             or any(library.near_duplicate(offer.page, other) for other in self.taken if other)
         )
 
@@ -147,7 +147,7 @@ def _interest(node: int, knowledge: Knowledge) -> Answer | None:
 
 
 def _task(ranking: Ranking, knowledge: Knowledge) -> Answer | None:
-    tasks, task = knowledge.behaviour.tasks, patterns.recognise(ranking.context, knowledge)
+    tasks, task = knowledge.behaviour.tasks, recognise(ranking.context, knowledge)
     if tasks is None or task is None or not (label := knowledge.task_label(task)):
         return None
     return {"id": int(tasks.ids[task]), "label": label}

@@ -12,8 +12,8 @@ from wayside.learn.maxent import Weights, softmax
 from wayside.suggest import links, related, returns
 from wayside.suggest.candidates import FEATURES, Candidates, Lane, Offer
 from wayside.suggest.context import Context
+from wayside.suggest.evidence.habits import Matched
 from wayside.suggest.knowledge import Knowledge
-from wayside.suggest.patterns import Matched
 
 SHORTLIST = 40  # enough for ten to be left after the panel's filters
 PAIR_EVIDENCE = ("task", "page")  # in the order of the columns of pairs

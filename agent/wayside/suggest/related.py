@@ -43,7 +43,7 @@ def candidates(context: Context, knowledge: Knowledge) -> Candidates:
 
 def likeness(here: int, other: int, knowledge: Knowledge) -> str:
     library = knowledge.library
-    words = [] if library.private_pages(np.array([here]))[0] else library.shared_words(here, other)
+    words = [] if knowledge.is_private(here) else library.shared_words(here, other)
     if words and not library.is_sensitive(" ".join(words)):
         return f"Also about {phrases.listed(words)}"
     return "Close in meaning to this page"

@@ -1,10 +1,12 @@
-"""The shape of one source of evidence for the `next` lane."""
+"""The evidence for a return. Each source gives candidates, features and the sentences that it can vouch for."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from wayside.arrays import Floats, Ints
 from wayside.suggest.candidates import Columns, Reason
+
+SOON = 10  # stays within which a reason says that one page came after another
 
 
 @dataclass(frozen=True)
@@ -16,4 +18,4 @@ class Evidence:
     columns: Callable[[Ints], Columns]
     """The features of the candidates."""
     reasons: Mapping[str, Reason]
-    pairs: Callable[[Ints], Ints] | None = field(default=None)
+    pairs: Callable[[Ints], Ints] | None = None

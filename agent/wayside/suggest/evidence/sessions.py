@@ -1,0 +1,58 @@
+"""Earlier sessions that were like the active one, in their pages or their time."""
+
+import numpy as np
+
+from wayside.arrays import Bools, Floats, Ints, find
+from wayside.learn.sessions import DAY
+from wayside.suggest.candidates import Columns
+from wayside.suggest.context import Context
+from wayside.suggest.evidence import Evidence
+
+SAME_HOUR = 0.85  # the cosine of two hours on a 24-hour dial
+
+
+def co_occurrence(context: Context, unseen: Bools) -> Evidence:
+    past, stays = context.past, context.stays
+    page, session = past.page[past.entries], past.trail.session[past.entries]
+    visited = find(past.pages, stays.page)
+    fresh = np.zeros(len(past.pages))
+    fresh[visited[visited >= 0]] = 1 / (1 + np.arange(len(stays))[::-1][visited >= 0] / 3)
+    # The latest pages count most, and rare ones more than those of every session.
+    telling = fresh * np.log1p(past.session_count / (1 + past.sessions))
+    likeness = np.bincount(session, telling[page]) / np.sqrt(np.bincount(session) + 5)
+    votes = past.by_page(past.entries, likeness[session] ** 2 * past.weight[past.entries])
+
+    def columns(at: Ints) -> Columns:
+        alike = past.by_page(past.entries, likeness[session])[at] / (past.sessions[at] + 0.5)
+        return {
+            "together.alike": alike / (likeness.max() + 1e-3),
+            "together.lacks_origin": past.lacks_origin(unseen)[at],
+        }
+
+    def reason(candidate: int) -> str | None:
+        count = int(np.sum(likeness[session[page == candidate]] > 0))
+        before = "an earlier session" if count == 1 else f"{count} earlier sessions"
+        return f"You had this open in {before} with pages from this one" if count else None
+
+    return Evidence([(votes, 25)], columns, {"together": reason})
+
+
+def timing(context: Context) -> Evidence:
+    past = context.past
+    hour = np.cos((past.trail.time[past.entries] - context.time) * 2 * np.pi / DAY)
+    stage = np.log((30 + past.entry_elapsed) / (30 + context.time - context.session.time.min()))
+
+    def columns(at: Ints) -> Columns:
+        def mean(likeness: Floats, usual: float) -> Floats:
+            return np.log((past.by_page(past.entries, likeness)[at] + usual) / (past.sessions[at] + 1))
+
+        return {"clock.hour": mean(np.exp(2 * hour), 2.3), "clock.stage": mean(np.exp(-(stage**2) / 2), 0.4)}
+
+    def reason(page: int) -> str | None:
+        own = past.page[past.entries] == page
+        at_hour, at_stage = int(np.sum(hour[own] > SAME_HOUR)), int(np.sum(abs(stage[own]) < 1))
+        when = "time of day" if at_hour >= at_stage else "point in a session"
+        count = max(at_hour, at_stage)
+        return f"You have opened this {count} times at about this {when}" if count > 1 else None
+
+    return Evidence([], columns, {"clock": reason})

@@ -4,6 +4,7 @@ import logging
 import sys
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
 
@@ -17,8 +18,8 @@ from wayside.profile import Profile
 from wayside.sources import log as visit_log
 from wayside.store import inbox, visits
 
-BATCH_LINES, BATCH_BYTES = 1000, 2**20
-NAMED_ERRORS, HOPELESS = 20, 1000
+BATCH_LINES, BATCH_CHARACTERS = 1000, 2**20
+NAMED_FAULTS = 20
 
 LogFile = Annotated[
     Path, typer.Argument(metavar="FILE", help="JSON Lines, optionally gzipped; - is standard input.")
@@ -31,52 +32,65 @@ def import_log(file: LogFile) -> None:
     from rich.console import Console
     from rich.progress import Progress
 
-    accepted, skipped, bad = 0, Counter[str](), 0
-    console = Console(stderr=True)
+    console, tally = Console(stderr=True), _Tally()
     with (
         access() as engine,
         Progress(console=console, transient=True, disable=not console.is_terminal) as bar,
     ):
         task = bar.add_task("Reading", total=None)
-        for batch in _batches(visit_log.read(file)):
-            good = [line for line in batch if not line.error]
-            receipt = engine.send([line.value for line in good])
-            accepted += receipt["accepted"]
-            skipped.update(each["reason"] for each in receipt["skipped"])
-            errors = [(line.number, line.error) for line in batch if line.error]
-            errors += [(good[each["index"]].number, each["error"]) for each in receipt["rejected"]]
-            for number, error in sorted(errors)[: max(NAMED_ERRORS - bad, 0)]:
-                log.error("Line %d: %s", number, plain(error))
-            bad += len(errors)
-            if bad >= HOPELESS and not accepted:
-                break
-        if bad and not accepted and not skipped:
+        for batch in _batches(visit_log.read(file), tally):
+            receipt = engine.send(list(batch.values()))
+            tally.accepted += receipt["accepted"]
+            tally.skipped.update(each["reason"] for each in receipt["skipped"])
+            for each in receipt["rejected"]:
+                tally.fault(f"Line {[*batch][each['index']]}: {each['error']}")
+        if tally.hopeless():
             raise WaysideError(
-                f"{file} is not a visit log, which has a JSON object with time and url on each line."
+                "Nothing was imported. A visit log has one JSON object to a line, with time and url."
             )
-        bar.update(task, description="Learning", total=accepted)
-        engine.finish(lambda left: bar.update(task, completed=max(accepted - left, 0)))
-    print(f"Imported {counted(accepted, 'visit')}.")
-    for reason, count in skipped.most_common():
+        bar.update(task, description="Learning", total=tally.accepted)
+        engine.finish(lambda left: bar.update(task, completed=max(tally.accepted - left, 0)))
+    print(f"Imported {counted(tally.accepted, 'visit')}.")
+    for reason, count in tally.skipped.most_common():
         print(f"Kept out {counted(count, 'visit')}: {plain(reason)}.")
-    if bad:
-        raise WaysideError(f"{counted(bad, 'line')} could not be read. The rest is imported.")
+    if tally.faults:
+        raise WaysideError(f"{counted(tally.faults, 'line')} could not be read. The rest is imported.")
 
 
-def _batches(lines: Iterator[visit_log.Line]) -> Iterator[list[visit_log.Line]]:
-    batch, size = list[visit_log.Line](), 0
+@dataclass
+class _Tally:
+    accepted: int = 0
+    skipped: Counter[str] = field(default_factory=Counter)
+    faults: int = 0
+
+    def fault(self, message: str) -> None:
+        self.faults += 1
+        if self.faults <= NAMED_FAULTS:
+            log.error("%s", plain(message))
+
+    def hopeless(self, after: int = 1) -> bool:
+        return self.faults >= after and not self.accepted and not self.skipped
+
+
+def _batches(lines: Iterator[visit_log.Line], tally: _Tally) -> Iterator[dict[int, object]]:
+    """Decoded lines by their number. What came before any damage in the file is still good."""
+    batch, size = dict[int, object](), 0
     try:
         for line in lines:
-            batch.append(line)
-            size += line.size
-            if len(batch) == BATCH_LINES or size >= BATCH_BYTES:
+            try:
+                batch[line.number] = line.decode()
+            except WaysideError as error:
+                tally.fault(f"Line {line.number}: {error}")
+            size += len(line.text)
+            if line.number % BATCH_LINES == 0 or size >= BATCH_CHARACTERS:
                 yield batch
-                batch, size = [], 0
+                batch, size = {}, 0
+                if tally.hopeless(after=BATCH_LINES):
+                    return
     except WaysideError as error:
-        if not batch:
+        if not batch and not tally.accepted:
             raise
-        # What came before the damage in a file is still good.
-        batch.append(visit_log.Line(batch[-1].number + 1, 0, error=str(error)))
+        tally.fault(str(error))
     yield batch
 
 
@@ -101,9 +115,7 @@ def replay(file: LogFile) -> None:
     equip(engine)
     for line in visit_log.read(file):
         try:
-            if line.error:
-                raise WaysideError(line.error)
-            answer = step(engine, line.value)
+            answer = step(engine, line.decode())
         except WaysideError as error:
             log.error("Line %d: %s", line.number, plain(error))
             # Whoever waits for an answer to each visit still gets one.

@@ -8,6 +8,7 @@ import apsw
 import typer
 
 from wayside.cli import behaviour, daemon, logs, wishes
+from wayside.cli.evaluate import evaluate
 from wayside.cli.interests import interests
 from wayside.cli.output import plain
 from wayside.errors import WaysideError
@@ -18,18 +19,18 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (daemon.serve, daemon.status, daemon.pair, daemon.token):
-    app.command()(command)
+app.command()(daemon.serve)
+app.command()(daemon.status)
+app.command()(daemon.pair)
+app.command()(daemon.token)
 app.command("import")(logs.import_log)
-for other in (
-    logs.export,
-    logs.replay,
-    behaviour.suggest,
-    behaviour.habits,
-    behaviour.tasks,
-    behaviour.sessions,
-):
-    app.command()(other)
+app.command()(logs.export)
+app.command()(logs.replay)
+app.command()(evaluate)
+app.command()(behaviour.suggest)
+app.command()(behaviour.habits)
+app.command()(behaviour.tasks)
+app.command()(behaviour.sessions)
 app.add_typer(interests, name="interests")
 app.add_typer(wishes.rules, name="rules")
 app.add_typer(wishes.feedback, name="feedback")

@@ -37,8 +37,12 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: 
         console.print(Text(title, style="bold"))
     table = Table(*(Column(name, overflow="fold") for name in header), box=None, pad_edge=False)
     for row in rows:
-        table.add_row(*(Text(f"{cell:.3f}" if isinstance(cell, float) else plain(cell)) for cell in row))
+        table.add_row(*(Text(_cell(cell)) for cell in row))
     console.print(table)
+
+
+def _cell(value: object) -> str:
+    return "-" if value is None else f"{value:.3f}" if isinstance(value, float) else plain(value)
 
 
 def counted(count: int, noun: str) -> str:

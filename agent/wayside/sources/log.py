@@ -20,9 +20,19 @@ MAX_LINE = 10 * 2**20
 @dataclass(frozen=True)
 class Line:
     number: int
-    size: int
-    value: object = None
-    error: str | None = None
+    text: str
+
+    def decode(self) -> object:
+        if len(self.text) >= MAX_LINE:
+            raise WaysideError(f"it is longer than {MAX_LINE:,} characters")
+        try:
+            return json.loads(self.text.encode())
+        except UnicodeError as error:
+            raise WaysideError("it is not UTF-8; save the log as UTF-8") from error
+        except json.JSONDecodeError as error:
+            raise WaysideError(f"it is not one JSON object ({error.msg} at column {error.colno})") from error
+        except (ValueError, RecursionError) as error:
+            raise WaysideError("it is nested too deeply, or holds a number that is too long") from error
 
 
 def read(path: Path) -> Iterator[Line]:
@@ -37,25 +47,13 @@ def read(path: Path) -> Iterator[Line]:
             text = TextIOWrapper(unpacked, encoding="utf-8-sig", errors="surrogateescape")
             while line := text.readline(MAX_LINE):
                 number += 1
-                if len(line) == MAX_LINE and not line.endswith("\n"):
-                    while (rest := text.readline(MAX_LINE)) and not rest.endswith("\n"):
-                        pass
-                    yield Line(number, 0, error=f"it is longer than {MAX_LINE:,} characters")
-                elif line.strip():
-                    yield _decode(number, line)
+                rest = line
+                while len(rest) == MAX_LINE and not rest.endswith("\n"):
+                    rest = text.readline(MAX_LINE)
+                if line.strip():
+                    yield Line(number, line)
     except (OSError, EOFError, zlib.error) as error:
         where = f" after line {number}" if number else ""
         raise WaysideError(
             f"Cannot read {path}{where}: {getattr(error, 'strerror', None) or error}."
         ) from error
-
-
-def _decode(number: int, line: str) -> Line:
-    try:
-        return Line(number, len(line.encode()), json.loads(line))
-    except UnicodeError:
-        return Line(number, 0, error="it is not UTF-8; save the log as UTF-8")
-    except json.JSONDecodeError as error:
-        return Line(number, 0, error=f"it is not one JSON object ({error.msg} at column {error.colno})")
-    except (ValueError, RecursionError):
-        return Line(number, 0, error="it is nested too deeply, or holds a number that is too long")

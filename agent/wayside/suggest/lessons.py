@@ -24,7 +24,7 @@ MAX_OPEN = 200
 Lesson = tuple[Model, Choice]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Question:
     ranking: Ranking
     contenders: nudges.Contenders

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wayside.arrays import Floats
-from wayside.learn.maxent import Choice
+from wayside.learn.maxent import Choice, Weights
 from wayside.learn.sessions import DAY
 from wayside.settings import Eagerness
 from wayside.store import nudges, visits
@@ -59,8 +59,8 @@ class Contenders:
         }
         return cls(leaders, FEATURES["nudge"].stack(columns, len(rows)))
 
-    def chances(self, knowledge: Knowledge) -> Floats:
-        chances: Floats = 1 / (1 + np.exp(-self.features @ knowledge.behaviour.weights_of("nudge").dense))
+    def chances(self, weights: Weights) -> Floats:
+        chances: Floats = 1 / (1 + np.exp(-self.features @ weights.dense))
         return chances
 
     def choice(self, row: int, returned: bool) -> Choice:
@@ -84,7 +84,7 @@ def choose(ranking: Ranking, contenders: Contenders, knowledge: Knowledge, level
         if (nudge.time, nudge.on_page) == (context.time, context.page):
             return offers.get(nudge.page)
     spent = [nudge.page for nudge in seen(ranking, made)]
-    chances = contenders.chances(knowledge)
+    chances = contenders.chances(knowledge.behaviour.weights_of("nudge"))
     likely = [contenders.suggestions[row] for row in np.argsort(-chances) if chances[row] >= level.chance]
     eligible: list[Offer] = [each.offer for each in likely if each.welcome == 1]
     if level.reminds:

@@ -1,0 +1,122 @@
+"""The `evaluate` command."""
+
+import logging
+from collections.abc import Iterator
+from itertools import chain, groupby
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+import typer
+
+from wayside.cli.access import equip
+from wayside.cli.output import AsJson, counted, plain, print_json, print_table
+from wayside.errors import WaysideError
+from wayside.profile import Profile
+from wayside.sources import log as visit_log
+from wayside.store import visits
+
+log = logging.getLogger(__name__)
+
+
+def evaluate(
+    file: Annotated[
+        Path | None,
+        typer.Argument(help="A visit log, or sessions, one to a line. Default: your own history."),
+    ] = None,
+    folds: Annotated[
+        int, typer.Option(min=1, max=100, help="For the hit ratio; 1 is a 70/30 split in order.")
+    ] = 1,
+    confidence: Annotated[float, typer.Option(min=0, max=1, help="The least confidence of a rule.")] = 0.5,
+    as_json: AsJson = False,
+) -> None:
+    """Measure the suggestions on a history, in time order, beside baselines and by both papers' protocols."""
+    from wayside.evaluate import report
+
+    lines = visit_log.read(file) if file else iter(())
+    first = next(lines, None)
+    if first and not first.text.lstrip().startswith(("{", "[")):
+        results = report.of_sessions((line.text for line in chain([first], lines)), folds)
+        if not results["hit_ratio"]["tested"]:
+            raise WaysideError(f"{file} is neither a visit log nor enough sessions of six pages or more.")
+    else:
+        own = map(msgspec.to_builtins, visits.log(Profile().connect()))
+        results = _replay(
+            _in_order(chain([first] if first else [], lines)) if file else list(own), folds, confidence
+        )
+    if as_json:
+        print_json(results)
+        return
+    if "visits" in results:
+        _print_comparison(results["next"], "Returns to known pages")
+        _print_comparison(results["new"], "Links to pages never visited")
+        print(f"Nudges to a return: {results['nudges']['right']} right of {results['nudges']['made']}\n")
+        _print_rules(results["rules"], confidence)
+    _print_hit_ratio(results["hit_ratio"])
+
+
+def _in_order(lines: Iterator[visit_log.Line]) -> list[object]:
+    from wayside.capture.visit import parse
+
+    timed = []
+    for line in lines:
+        try:
+            value = line.decode()
+            timed.append((parse(value).time, value))
+        except WaysideError as error:
+            log.error("Line %d is left out: %s", line.number, plain(error))
+    return [value for _, value in sorted(timed, key=lambda pair: pair[0])]
+
+
+def _replay(entries: list[object], folds: int, confidence: float) -> dict[str, Any]:
+    from rich.console import Console
+    from rich.progress import track
+
+    from wayside.engine import Engine
+    from wayside.evaluate import report
+    from wayside.store.database import connect
+
+    if not entries:
+        raise WaysideError("There are no visits to evaluate.")
+    engine, console = Engine(connect(), Profile().settings()), Console(stderr=True)
+    equip(engine)
+    shown = track(entries, "Replaying", console=console, transient=True, disable=not console.is_terminal)
+    return report.of_log(engine, shown, folds, confidence)
+
+
+def _print_comparison(rows: list[dict[str, Any]], title: str) -> None:
+    if not rows:
+        print(f"{title}: none in this history.\n")
+        return
+    parts = {"all": "All", "first_week": "First week", "without_favourites": "Without top 20 pages"}
+    header = ["Method", *(f"{name} ({rows[0]['moments'][part]})" for part, name in parts.items())]
+    print_table(
+        header, [[row["method"], *(row[part] for part in parts)] for row in rows], f"{title}: hit rate at 5"
+    )
+    print()
+
+
+def _print_rules(rows: list[dict[str, Any]], confidence: float) -> None:
+    def figure(value: float | None) -> str:
+        return "-" if value is None else f"{value:.2f}"
+
+    table = []
+    for (minutes, ancestors), group in groupby(rows, lambda row: (row["time_window"], row["ancestors"])):
+        sizes = list(group)
+        cells = [f"{figure(row['precision'])}/{figure(row['coverage'])}" for row in sizes]
+        table.append([minutes, "yes" if ancestors else "no", sizes[0]["rules"], *cells])
+    header = ["Min", "Anc.", "Rules", *sorted({str(row["active_window"]) for row in rows})]
+    title = (
+        f"Rules at confidence {confidence}: precision/coverage by time window, ancestors and active window"
+    )
+    print_table(header, table, title)
+    print()
+
+
+def _print_hit_ratio(result: dict[str, Any]) -> None:
+    title = f"Hit ratio of the fifth page, in {counted(result['tested'], 'session')}"
+    if result["ratios"]:
+        header = ["N", "Markov", "Maxent, pages", "Maxent, pages and tasks"]
+        print_table(header, [list(row.values()) for row in result["ratios"]], title)
+    else:
+        print("Hit ratio: too few sessions of six pages or more.")

@@ -1,0 +1,119 @@
+"""The moments of a log at which a suggestion could have been right, and what each method offered then."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from wayside.arrays import Floats, Ints, best
+from wayside.capture.visit import Visit, parse
+from wayside.engine import Engine
+from wayside.errors import WaysideError
+from wayside.evaluate.replay import step
+from wayside.learn.maxent import Choice, Weights
+from wayside.learn.sessions import DAY, Trail
+from wayside.store import pages
+from wayside.suggest.candidates import LANES, Lane
+from wayside.suggest.context import Context
+from wayside.suggest.lessons import Question, Tutor
+
+KEPT = 30  # of each ranking: enough for five to be left without the 20 most visited pages
+FRECENCY_HALF_LIFE = 30 * DAY  # as in Firefox
+
+Key = int | str
+
+
+@dataclass(frozen=True)
+class Moment:
+    """The person went on to a known page, or to a link that they had never followed."""
+
+    time: float
+    target: Key
+    keys: Sequence[Key]
+    features: Floats
+    pairs: Ints
+    sources: Sequence[tuple[frozenset[str], Ints]]
+    fitted: int
+    """Changes with each refit."""
+    rankings: dict[str, Sequence[Key]]
+
+    def choice(self) -> Choice | None:
+        return (
+            Choice(self.features, self.pairs, self.keys.index(self.target))
+            if self.target in self.keys
+            else None
+        )
+
+
+@dataclass
+class Record:
+    moments: dict[Lane, list[Moment]] = field(default_factory=lambda: {lane: [] for lane in LANES})
+    nudge_lessons: list[Choice] = field(default_factory=list)
+    nudges: list[tuple[float, bool]] = field(default_factory=list)
+    """The stated chance of each nudge to a return, and whether the return came."""
+
+
+def record(engine: Engine, entries: Iterable[object]) -> Record:
+    """Replay a log: every suggestion is made before the visit that judges it is seen."""
+    found, tutor = Record(), Tutor()
+    notes = WeakKeyDictionary[Question, tuple[str | None, int, Weights]]()
+
+    def review(everything: bool) -> None:
+        for question, after in tutor.review(engine.timeline.trail, everything):
+            nudge, fitted, weights = notes[question]
+            for lane, moment in _moments(question, question.sequel(after), fitted, engine):
+                found.moments[lane].append(moment)
+            lessons = [choice for model, choice in question.lessons(after, engine.db) if model == "nudge"]
+            found.nudge_lessons += lessons
+            chances = question.contenders.chances(weights)
+            for contender, chance, lesson in zip(
+                question.contenders.suggestions, chances, lessons, strict=True
+            ):
+                if contender.offer.url == nudge:
+                    found.nudges.append((float(chance), bool(lesson.chosen)))
+
+    for value in entries:
+        try:
+            answer, visit = step(engine, value), parse(value)
+        except WaysideError:
+            continue
+        page = pages.find(engine.db, visit.url) if isinstance(visit, Visit) else None
+        if answer and page and (context := engine.timeline.after_visit(page.id, visit.time.timestamp())):
+            question, behaviour = engine.question(context), engine.knowledge.behaviour
+            notes[question] = answer["nudge"], behaviour.visits, behaviour.weights_of("nudge")
+            tutor.ask(question)
+            review(everything=False)
+    review(everything=True)
+    return found
+
+
+def _moments(question: Question, sequel: Trail, fitted: int, engine: Engine) -> Iterator[tuple[Lane, Moment]]:
+    context = question.ranking.context
+    for page in pages.by_id(engine.db, sequel.page.tolist()).values():
+        for lane, ranked in question.ranking.lanes.items():
+            candidates, target = ranked.candidates, page.key if lane == "new" else page.id
+            if sequel.returned[0] if lane == "next" else target in candidates.keys:
+                baselines = _baselines(context) if lane == "next" else {"page order": candidates.keys[:KEPT]}
+                ours = [candidates.keys[each.row] for each in ranked.suggestions[:KEPT]]
+                arrays = (candidates.features.astype(np.float16), candidates.pairs, candidates.sources)
+                yield (
+                    lane,
+                    Moment(
+                        context.time, target, candidates.keys, *arrays, fitted, {"wayside": ours} | baselines
+                    ),
+                )
+
+
+def _baselines(context: Context) -> dict[str, Sequence[Key]]:
+    """Frecency, and first-order Markov with its ties and gaps filled by frecency."""
+    past, trail = context.past, context.past.trail
+    unseen = ~past.among(context.session.page)
+    frecency = past.by_page(
+        np.arange(len(trail)), 0.5 ** ((trail.time[-1:] - trail.time) / FRECENCY_HALF_LIFE)
+    )
+    follows = past.by_page(
+        np.flatnonzero((trail.page[:-1] == context.page) & (np.diff(trail.session) == 0)) + 1
+    )
+    scores = {"frecency": frecency, "markov": follows + frecency / (frecency.max(initial=0) + 1)}
+    return {name: past.pages[best(score * unseen, KEPT)].tolist() for name, score in scores.items()}

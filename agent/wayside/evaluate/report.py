@@ -1,0 +1,46 @@
+"""All that `wayside evaluate` measures."""
+
+from collections.abc import Iterable
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from wayside import refit
+from wayside.arrays import Ints
+from wayside.engine import Engine
+from wayside.evaluate import comparison, hit_ratio, moments, precision
+from wayside.learn.items import PAGE, item
+from wayside.store import trails
+
+
+def of_log(engine: Engine, entries: Iterable[object], folds: int, confidence: float) -> dict[str, Any]:
+    """Replay a log through a new engine, then run both papers' protocols on what it holds."""
+    record = moments.record(engine, entries)
+    trail = trails.latest(engine.db, trails.EVERYTHING)
+    snapshot = refit.Snapshot.of(trail, engine.knowledge, len(trail))
+    items = np.zeros((trail.page.max(initial=0) + 1, snapshot.items.shape[1]), np.int64)
+    items[snapshot.stays.page] = snapshot.items
+    sessions = [_without_reloads(session.page.tolist()) for session in snapshot.stays.sessions()]
+    return {
+        "visits": len(trail),
+        "next": comparison.compare(record.moments["next"], "next", trail),
+        "new": comparison.compare(record.moments["new"], "new", trail),
+        "nudges": {"made": len(record.nudges), "right": sum(right for _, right in record.nudges)},
+        "rules": precision.protocol(trail, snapshot.paths, confidence),
+        "hit_ratio": hit_ratio.protocol(sessions, items, folds),
+    }
+
+
+def of_sessions(lines: Iterable[str], folds: int) -> dict[str, Any]:
+    """Each line is a session: its pages' names, apart by spaces, commas or semicolons."""
+    numbers: dict[str, int] = {}
+    named = (line.replace(",", " ").replace(";", " ").split() for line in lines)
+    sessions = [
+        _without_reloads([numbers.setdefault(name, len(numbers)) for name in names]) for names in named
+    ]
+    return {"hit_ratio": hit_ratio.protocol(sessions, item(PAGE, np.arange(len(numbers)))[:, None], folds)}
+
+
+def _without_reloads(pages: list[int]) -> Ints:
+    return np.array([page for page, _ in groupby(pages)], np.int64)

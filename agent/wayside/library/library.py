@@ -88,6 +88,16 @@ class Library(Interests):
         vectors = [self._fitted.space.vector(self._phrase_features(text)) for text in texts]
         return np.array(vectors, np.float32).reshape(len(texts), WIDTH)
 
+    def phrase_meanings(self, texts: Sequence[str]) -> Floats:
+        """Unit rows for comparing phrases with each other, which the bare embedding does best."""
+        if not self._embedder:
+            return self.phrase_vectors(texts)
+        meanings = np.zeros((len(texts), self._embedder.width), np.float32)
+        for row, text in enumerate(texts):
+            if embedding := self._phrase_features(text).embedding:
+                meanings[row] = embedding.codes
+        return meanings / np.linalg.norm(meanings, axis=1, keepdims=True).clip(1)
+
     def is_sensitive(self, text: str) -> bool:
         return is_sensitive(words(text))
 

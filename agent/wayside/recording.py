@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from wayside.capture import privacy
-from wayside.capture.visit import MAX_LINKS, MAX_TEXT, MAX_TITLE, Visit
+from wayside.capture.visit import LIMITS, Visit
 from wayside.store import pages, visits
 from wayside.store.database import Database
 from wayside.store.inbox import Letter
@@ -41,9 +41,9 @@ def _read(visit: Visit, rules: privacy.Rules) -> Visit | privacy.Verdict:
         found = extract(visit.html, visit.url)
         visit = replace(
             visit,
-            title=visit.title or found.title[:MAX_TITLE],
-            text=visit.text or found.text[:MAX_TEXT],
-            links=visit.links or found.links[:MAX_LINKS],
+            title=visit.title or found.title[:LIMITS["title"]],
+            text=visit.text or found.text[:LIMITS["text"]],
+            links=visit.links or found.links[:LIMITS["links"]],
             html=None,
         )
     return privacy.admit(visit, rules)

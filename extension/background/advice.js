@@ -1,6 +1,6 @@
 // Fetches and keeps the suggestions for the page in each window.
 
-import { ask } from "./daemon.js";
+import { ask, DaemonError } from "./daemon.js";
 import { noteFailure } from "./delivery.js";
 import { currentRules, noteRulesHash } from "./rules.js";
 import { adviceIn, currentVisit, inTurn, link, pageIn, pairing, paused } from "./state.js";
@@ -78,6 +78,10 @@ async function fetchAdvice(windowId, occasion) {
     await adviceIn(windowId).set({ page: page.id, occasion, answer: json });
     await noteRulesHash(rulesHash);
   } catch (error) {
-    await noteFailure(error);
+    if (!(error instanceof DaemonError) || error.status !== 400) return noteFailure(error);
+    // The daemon is there, and asking again would get the same refusal.
+    const waiting = { next: error.message, related: error.message, new: error.message };
+    const answer = { next: [], related: [], new: [], nudge: null, interest: null, task: null, waiting };
+    await adviceIn(windowId).set({ page: page.id, occasion, answer });
   }
 }

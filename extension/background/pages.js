@@ -91,9 +91,10 @@ export async function noteChange(tabId, url, what) {
  */
 export async function noteSignals(tabId, url, signals) {
   const page = await pageIn(tabId).get();
-  if (page?.signals && isSamePage(page.url, url)) {
-    await pageIn(tabId).set({ ...page, signals: [...new Set([...page.signals, ...signals])] });
-  }
+  if (!page || !isSamePage(page.url, url)) return;
+  // After in-page navigation the last page's fields linger; the inspection sees what remains of them.
+  if (page.inPage && !page.signals) return;
+  await pageIn(tabId).set({ ...page, signals: [...new Set([...(page.signals ?? []), ...signals])] });
 }
 
 /** @param {Move} move */

@@ -54,11 +54,11 @@ export async function readCurrentPage() {
  */
 export async function inspectFrame({ tabId, frameId }) {
   const [visit, rules] = await Promise.all([currentVisit.get(), currentRules()]);
-  if (visit?.tab !== tabId || !visit.page.signals || !rules) return false;
+  if (visit?.tab !== tabId || !rules) return false;
   if (rules.judge(visit.page.url, visit.page.signals).keep === "nothing") return false;
-  const [frame] = (await inject({ tabId, frameIds: [frameId] }, inspectPage, [false], FRAMES)) ?? [];
-  if (!frame?.signals.length) return false;
-  await inTurn("tracking", () => noteSignals(tabId, visit.page.url, frame.signals));
+  const signals = await signalsIn(tabId, frameId);
+  if (!signals.length) return false;
+  await inTurn("tracking", () => noteSignals(tabId, visit.page.url, signals));
   return true;
 }
 
@@ -72,8 +72,21 @@ async function inspect({ tab: tabId }, settle) {
   const [top] = results ?? [];
   if (!results || (top && !top.isHtml)) return describeTab(tabId);
   if (!top) return undefined;
-  const frames = (await inject({ tabId, allFrames: true }, inspectPage, [false], FRAMES)) ?? [];
-  return { ...top, signals: [...top.signals, ...frames.flatMap((frame) => frame.signals)] };
+  // One by one, so that a frame which never answers cannot hide what the others say.
+  const frames = (await chrome.webNavigation.getAllFrames({ tabId }).catch(() => null)) ?? [];
+  const inner = frames
+    .filter((frame) => frame.parentFrameId >= 0)
+    .map(({ frameId }) => signalsIn(tabId, frameId));
+  return { ...top, signals: [...top.signals, ...(await Promise.all(inner)).flat()] };
+}
+
+/**
+ * @param {number} tabId
+ * @param {number} frameId
+ */
+async function signalsIn(tabId, frameId) {
+  const [frame] = (await inject({ tabId, frameIds: [frameId] }, inspectPage, [false], FRAMES)) ?? [];
+  return frame?.signals ?? [];
 }
 
 /**
@@ -98,6 +111,7 @@ async function describeTab(tabId) {
     signals: [],
     loadedUrl: url,
     loadedAt: Date.now(),
+    loadedAnew: false,
     status: 0,
     isHtml: false,
     entry: undefined,
@@ -108,7 +122,7 @@ async function describeTab(tabId) {
  * @param {Visit} visit
  * @param {Inspection} inspection
  */
-function accept(visit, { url, title, signals, loadedUrl, loadedAt, status, entry, isHtml }) {
+function accept(visit, { url, title, signals, loadedUrl, loadedAt, loadedAnew, status, entry, isHtml }) {
   return whileCurrent(visit, url, async (latest) => {
     const notes = await notesOn(loadedUrl);
     const unchecked = loadedAt < ((await startedAt.get()) ?? loadedAt) ? ["unchecked"] : [];
@@ -117,6 +131,8 @@ function accept(visit, { url, title, signals, loadedUrl, loadedAt, status, entry
       {
         entry,
         isHtml,
+        // The link that started the browser can load before the extension does.
+        restored: latest.page.restored && !(loadedAnew && !latest.page.transition),
         signals: [...new Set([...(latest.page.signals ?? []), ...signals, ...notes.signals, ...unchecked])],
         // An application can move on from its error page without another load.
         failed: (notes.failed || status >= 400) && isSamePage(loadedUrl, url),

@@ -22,15 +22,19 @@ const REPORT_SECONDS = 25;
  * @param {number} now
  */
 export async function follow(now) {
-  const [paired, isPaused, windows, idle] = await Promise.all([
+  const [paired, isPaused, windows, lastFocused, popups, idle] = await Promise.all([
     pairing.get(),
     paused.get(),
     chrome.windows.getAll(),
+    chrome.windows.getLastFocused().catch(() => null),
+    chrome.runtime.getContexts({ contextTypes: ["POPUP"] }),
     chrome.idle.queryState(IDLE_SECONDS),
   ]);
   if (!paired) return;
   let visit = await currentVisit.get();
-  const front = windows.find((window) => window.focused && !window.incognito);
+  // Wayside's own popup takes the focus from its window.
+  const front =
+    lastFocused && (lastFocused.focused || popups.length) && !lastFocused.incognito ? lastFocused : null;
   const windowId = front?.id ?? visit?.window;
   const [tab] = windowId === undefined || isPaused ? [] : await chrome.tabs.query({ active: true, windowId });
   const page = tab && (await pageOf(tab));
@@ -59,7 +63,7 @@ export async function follow(now) {
   }
   await currentVisit.set(visit);
   await notePresence(windows.length > 0, now, paired.source);
-  if (!visit?.attention.running) await chrome.alarms.clear("tick");
+  if (!visit) await chrome.alarms.clear("tick");
   else if (!(await chrome.alarms.get("tick")))
     await chrome.alarms.create("tick", { periodInMinutes: TICK_MS / 60_000 });
 }
@@ -81,22 +85,24 @@ export function counts({ atStartup, page }) {
 export async function report(visit, { html, final = false }) {
   const { id, page, queued } = visit;
   const [rules, paired] = await Promise.all([currentRules(), pairing.get()]);
-  if (!rules || !counts(visit) || visit.title === undefined || !page.signals || page.failed) return visit;
+  // A reload forgets the page's signals, and may fail, but the visit before it still has its attention.
+  const signals = page.signals ?? queued?.signals;
+  if (!rules || !counts(visit) || visit.title === undefined || !signals) return visit;
+  if (page.failed && !queued) return visit;
   const url = queued?.url ?? rules.clean(page.url);
   if (!url) return visit;
-  const { signals } = page;
   const { keep } = rules.judge(url, signals);
   const known = { id, time: new Date(visit.time).toISOString(), url };
 
   if (keep === "nothing") {
     if (!queued) return visit;
-    await enqueue({ ...known, signals }, keep);
+    await enqueue({ ...known, signals: [...signals, "withdrawn"] }, keep);
     // Should the page be allowed after all, that is another visit.
     const erased = { ...visit, id: crypto.randomUUID(), queued: undefined, read: undefined };
     return amendPage(erased, { copied: undefined });
   }
 
-  const title = cleanTitle(visit.title, url).toWellFormed();
+  const title = page.failed && queued ? queued.title : cleanTitle(visit.title, url).toWellFormed();
   const dwell = Math.round(visit.attention.total / 100) / 10;
   const told = { ...visit, queued: { url, title, dwell, signals } };
   if (!queued) {

@@ -5,6 +5,7 @@
  * @property {string[]} signals What the page shows that bears on privacy.
  * @property {string} loadedUrl The address that the document was fetched from.
  * @property {number} loadedAt
+ * @property {boolean} loadedAnew Whether the load was no reload and no return.
  * @property {number} status
  * @property {boolean} isHtml
  * @property {string | undefined} entry The history entry, which replaceState keeps and pushState does not.
@@ -221,6 +222,7 @@ export function inspectPage(settle) {
       signals: told.signals,
       loadedUrl: load?.name ?? url,
       loadedAt: performance.timeOrigin,
+      loadedAnew: load?.type === "navigate",
       status: load?.responseStatus ?? 0,
       isHtml: /html$|xhtml|^text\/plain$/.test(document.contentType),
       entry: globalThis.navigation?.currentEntry?.key,

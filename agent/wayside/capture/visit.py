@@ -1,5 +1,6 @@
 """The entries of a visit log, the same in a file and over HTTP."""
 
+import json
 from datetime import UTC, datetime
 from typing import Annotated, Literal
 
@@ -7,10 +8,7 @@ from msgspec import Meta, Struct, ValidationError, convert, field
 
 from wayside.errors import WaysideError
 
-MAX_TITLE = 1_000
-MAX_TEXT = 500_000
-MAX_HTML = 8_000_000
-MAX_LINKS = 2_000
+LIMITS = {"title": 1_000, "text": 500_000, "html": 8_000_000, "links": 2_000}
 EARLIEST, LATEST = datetime(1990, 1, 1, tzinfo=UTC), datetime(2200, 1, 1, tzinfo=UTC)
 
 Name = Annotated[str, Meta(max_length=200)]
@@ -52,17 +50,16 @@ def parse(value: object) -> Entry:
     if not isinstance(value, dict):
         raise WaysideError("a visit must be a JSON object")
     fields = {name: given for name, given in value.items() if given is not None}
-    if "time" in fields:
-        fields["time"] = _moment(fields["time"])
-    for name, limit in (("title", MAX_TITLE), ("text", MAX_TEXT), ("html", MAX_HTML)):
-        if isinstance(text := fields.get(name), str):
-            # JavaScript strings can hold half of a surrogate pair, which UTF-8 cannot.
-            fields[name] = text[:limit].encode(errors="replace").decode()
-    if isinstance(links := fields.get("links"), list):
-        fields["links"] = links[:MAX_LINKS]
+    for name, limit in LIMITS.items():
+        if isinstance(fields.get(name), str | list):
+            fields[name] = fields[name][:limit]
     try:
+        # JavaScript strings can hold half of a surrogate pair, which UTF-8 cannot.
+        fields = json.loads(json.dumps(fields, ensure_ascii=False).encode(errors="replace"))
+        if "time" in fields:
+            fields["time"] = _moment(fields["time"])
         return convert(fields, BrowserEvent) if "event" in fields else convert(fields, Visit)
-    except (ValidationError, UnicodeError) as error:
+    except (ValidationError, RecursionError) as error:
         raise WaysideError(str(error)) from error
 
 

@@ -18,7 +18,7 @@ FAVOURITES = 20
 ABLATIONS = {
     "rules": frozenset({"rule"}),
     "tasks": frozenset({"task"}),
-    "content": frozenset({"content", "link", "taste"}),
+    "content": frozenset({"content", "heading", "link", "taste"}),
 }
 
 
@@ -68,7 +68,7 @@ def compare(moments: Sequence[Moment], lane: Lane, trail: Trail) -> list[dict[st
         if not evidence.isdisjoint(FEATURES[lane].evidence):
             ablated = [without(moment, lane, evidence) for moment in moments]
             methods[f"wayside without {name}"] = rerank(ablated, lane, FEATURES[lane].prior)
-    week = sum(moment.time < trail.time[0] + 7 * DAY for moment in moments)
+    week = sum(moment.time < float(trail.time[0]) + 7 * DAY for moment in moments)
     favourites = set(np.argsort(-np.bincount(trail.page), kind="stable")[:FAVOURITES].tolist())
     rest = sum(moment.target not in favourites for moment in moments)
     return [

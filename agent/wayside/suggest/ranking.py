@@ -14,6 +14,7 @@ from wayside.suggest.candidates import FEATURES, Candidates, Lane, Offer
 from wayside.suggest.context import Context
 from wayside.suggest.evidence.habits import Matched
 from wayside.suggest.knowledge import Knowledge
+from wayside.suggest.outlinks import Outlinks
 
 SHORTLIST = 40  # enough for ten to be left after the panel's filters
 PAIR_EVIDENCE = ("task", "page")  # in the order of the columns of pairs
@@ -78,7 +79,7 @@ class Ranking:
 
 
 def rank(context: Context, knowledge: Knowledge, welcome: Callable[[Offer], float]) -> Ranking:
-    outlinks, matched = links.Outlinks.of(context.page, knowledge), Matched.of(context, knowledge)
+    outlinks, matched = Outlinks.of(context.page, knowledge.db), Matched.of(context, knowledge)
     alike = related.candidates(context, knowledge)
     lanes: dict[Lane, Candidates] = {
         "next": returns.candidates(context, outlinks, alike, matched),

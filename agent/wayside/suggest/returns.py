@@ -6,7 +6,7 @@ from wayside.arrays import best
 from wayside.suggest.candidates import FEATURES, Candidates, Reason
 from wayside.suggest.context import Context
 from wayside.suggest.evidence import content, frequency, habits, pages, sessions, sites, task
-from wayside.suggest.links import Outlinks
+from wayside.suggest.outlinks import Outlinks
 
 
 def candidates(

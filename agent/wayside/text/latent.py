@@ -14,9 +14,9 @@ from wayside.text.vectors import SCAN_ROWS, Floats, unit
 
 MAX_VOCABULARY = 20_000
 MAX_LATENT = 128
-NEIGHBOURS = 15
-PAGES_PER_NEIGHBOUR = 20
-RIDGE = 1.0
+NEIGHBOURS = 14
+PAGES_PER_NEIGHBOUR = 15
+RIDGE, RIDGE_PAGES = 0.6, 800
 POWER = 1.0
 LATENT_GROWTH = 2.5
 LATENT_POWER = 0.5
@@ -60,7 +60,7 @@ def _subjects(joint: Floats) -> Floats:
     if not spread.any():
         return subjects
     agreement = joint.T @ _neighbourhoods(unit(joint))
-    spread += RIDGE * np.trace(spread) / min(joint.shape) * np.eye(len(spread))
+    spread += (RIDGE + RIDGE_PAGES / len(joint)) * np.trace(spread) / min(joint.shape) * np.eye(len(spread))
     strengths, directions = eigh((agreement + agreement.T) / 2, spread)
     best = (directions * np.maximum(strengths, 0) ** POWER)[:, ::-1][:, :SUBJECT]
     typical = np.sqrt(np.mean(np.sum((joint @ best) ** 2, axis=1)))

@@ -8,7 +8,7 @@ from wayside.suggest.candidates import Candidates, Columns
 from wayside.suggest.context import Context
 from wayside.suggest.evidence import Evidence
 from wayside.suggest.knowledge import Knowledge
-from wayside.suggest.links import Outlinks
+from wayside.suggest.outlinks import Outlinks
 
 ALIKE = 0.3  # the cosine from which a reason may call two pages alike
 

@@ -19,7 +19,7 @@ def transitions(context: Context, unseen: Bools, knowledge: Knowledge) -> Eviden
     here = trail.page == context.page
     occasions = past.openings(here)
     familiar = past.weight[occasions].sum() + 1
-    direct = past.stays[trail.origin[past.stays] == context.page]
+    direct = past.stays[(trail.origin[past.stays] == context.page) & here.any()]
     follows = past.by_page(direct)
     sequels = past.sequels(here, past.entries)
     steps = past.steps(sequels)

@@ -1,0 +1,120 @@
+"""Fit the ranker's default weights to public data, and write agent/wayside/suggest/weights.json.
+
+    python scripts/fit_weights.py DATA
+
+To add a feature, compute it in suggest/, add its name to weights.json with [0, 0], and run this
+twice: the nudge's lessons depend on the weights with which the logs were ranked.
+"""
+
+import argparse
+import json
+from collections.abc import Sequence, Set
+from pathlib import Path
+
+import numpy as np
+import public_logs
+from public_logs import Replayed
+
+from wayside.arrays import Floats
+from wayside.evaluate.comparison import without
+from wayside.learn.maxent import Choice, Prior, fit
+from wayside.suggest.candidates import FEATURES, Features, Lane, Model
+
+WEIGHTS = Path(__file__).resolve().parent.parent / "agent/wayside/suggest/weights.json"
+
+# Standard deviations of the priors, for a feature of unit spread: of a default around zero, and of
+# one person's weight around the default. One return teaches the nudge many near-identical lessons.
+POPULATION = 0.3
+PERSONAL: dict[Model, float] = {"next": 0.09, "related": 0.1, "new": 0.06, "nudge": 0.015}
+NUDGE_BASE = 0.2
+# The people's logs have no text, so these are fitted on the players.
+FROM_PLAYERS = ("content.", "link.", "rule.confidence", "rule.lift")
+# A player can only move by links, so the data would make them all-important.
+MOST_FOR_A_LINK = 1.5
+
+
+def lessons(logs: Sequence[Replayed], lane: Lane, left_out: Set[str]) -> list[Choice]:
+    found = (without(moment, lane, left_out).choice() for log in logs for moment in log.record.moments[lane])
+    return [Choice(each.features, each.pairs[:, :0], each.chosen) for each in found if each]
+
+
+def spreads(choices: Sequence[Choice], scale: float, widest: float) -> Floats:
+    centred = np.concatenate([each.features - each.features.mean(axis=0, dtype=float) for each in choices])
+    widths: Floats = np.minimum(scale / (centred.std(axis=0) + 1e-9), widest)
+    return widths
+
+
+def population(choices: Sequence[Choice], mean: Floats) -> Floats:
+    return fit(choices, Prior(mean, spreads(choices, POPULATION, widest=3))).dense
+
+
+def defaults(model: Model, mean: Floats, spread: Floats) -> Features:
+    pairs = zip(mean.round(3).tolist(), spread.round(3).tolist(), strict=True)
+    return Features(dict(zip(FEATURES[model].names, pairs, strict=True)))
+
+
+def like_site_rules(model: Model, fitted: Floats) -> Floats:
+    """Players form few rules, so a rule between interests starts out weighing what one between sites does."""
+    on_sites = dict(zip(FEATURES["next"].names, fitted, strict=True))
+    return np.array([on_sites.get(name.replace("rule.", "rule.site_"), 0) * name.startswith("rule.") for name in FEATURES[model].names])
+
+
+def fit_lanes(
+    people: Sequence[Replayed], players: Sequence[Replayed], left_out: Set[str] = frozenset()
+) -> dict[Model, Features]:
+    names = FEATURES["next"].names
+    returns, played = lessons(people, "next", left_out), lessons(players, "next", left_out)
+    usage = population(returns, np.zeros(len(names)))
+    worded = np.array([name.startswith(FROM_PLAYERS) for name in names])
+    mean = np.where(worded, population(played, np.where(worded, like_site_rules("next", usage), usage)), usage)
+    links = np.array([name.startswith("link.") for name in names])
+    mean[links] *= MOST_FOR_A_LINK / max(mean[links].sum(), MOST_FOR_A_LINK)
+    spread = np.where(worded, *(spreads(each, PERSONAL["next"], widest=1) for each in (played, returns)))
+
+    clicks = lessons(players, "new", left_out)
+    new = population(clicks, like_site_rules("new", usage))
+    return {
+        "next": defaults("next", mean, spread),
+        "new": defaults("new", new, spreads(clicks, PERSONAL["new"], widest=1)),
+    }
+
+
+def fit_related(players: Sequence[Replayed]) -> Features:
+    """By default the lane is in order of likeness alone. Its other features are for each person to earn."""
+    choices = lessons(players, "related", frozenset())
+    likeness = np.array(FEATURES["related"].names) == "content.likeness"
+    mean = fit(choices, Prior(np.zeros(len(likeness)), 10.0 * likeness)).dense
+    return defaults("related", mean, spreads(choices, PERSONAL["related"], widest=0.3))
+
+
+def fit_nudge(people: Sequence[Replayed]) -> Features:
+    choices = [choice for log in people for choice in log.record.nudge_lessons]
+    deviation = np.std([choice.features[1] for choice in choices], axis=0, dtype=float) + 1e-9
+    base = np.array(FEATURES["nudge"].names) == "nudge.base"
+    mean = fit(choices, Prior(np.zeros(len(base)), np.minimum(POPULATION / deviation, 3))).dense
+    return defaults("nudge", mean, np.where(base, NUDGE_BASE, np.minimum(PERSONAL["nudge"] / deviation, 1)))
+
+
+def arguments(description: str | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path, help="holds people/, wikispeedia/ and sessions/")
+    parser.add_argument("--saved", type=Path, help="a folder to keep replays in, and to take them from")
+    return parser.parse_args()
+
+
+def main() -> None:
+    given = arguments(__doc__)
+    people, players = (
+        [public_logs.replay(name, log, given.saved) for name, log in logs(given.data).items()]
+        for logs in (public_logs.people, public_logs.players)
+    )
+    fitted = fit_lanes(people, players) | {"related": fit_related(players), "nudge": fit_nudge(people)}
+    blocks = (
+        f'  "{model}": {{\n' + ",\n".join(f"    {json.dumps({name: pair})[1:-1]}" for name, pair in features.defaults.items()) + "\n  }"
+        for model, features in fitted.items()
+    )
+    WEIGHTS.write_text("{\n" + ",\n".join(blocks) + "\n}\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,180 @@
+"""What counts as a visit, and what reaches the daemon of it."""
+
+from browser.web import FILLER
+
+PDF = """%PDF-1.4
+1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
+2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
+3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 200 200]>> endobj
+4 0 obj <</Title(On Hedgerows)>> endobj
+trailer <</Root 1 0 R/Info 4 0 R>>
+%%EOF"""
+
+
+def recorded(browser, daemon, host):
+    """The site's visits, once the last of them has ended."""
+    browser.read("about:blank")
+    browser.delivered()
+    return daemon.visits(f"http://{host}")
+
+
+def test_a_load_gives_address_title_text_links_referrer_and_attention(browser, daemon, web):
+    second = web.page("load.example/second", "Stiles")
+    first = web.page(
+        "load.example/first", "Hedges", "<p>Read on <a href='/second?fbclid=1'>about stiles</a>."
+    )
+    browser.read(first + "?utm_source=x&token=hush")
+    browser.until(lambda: browser.attention() >= 1000)
+    browser.tab.get_by_role("link").click()
+    browser.settle(second + "?fbclid=1")
+
+    one, two = recorded(browser, daemon, "load.example")
+    assert (one["url"], one["title"], two["url"], two["title"]) == (first, "Hedges", second, "Stiles")
+    assert "Hawthorn flowers in May" in one["text"]
+    assert one["links"] == [{"url": second, "text": "about stiles"}]
+    assert one["dwell"] >= 1
+    assert (two["from"], two["transition"], two["source"]) == (first, "link", one["source"])
+
+
+def test_a_stay_is_reported_while_it_lasts(browser, daemon, web):
+    url = web.page("stay.example/")
+    browser.stay(url)
+    browser.delivered()
+    assert daemon.visits(url)[0]["dwell"] >= 3
+
+
+def test_in_page_navigation_is_a_visit_with_the_text_that_arrives_later(browser, daemon, web):
+    url = web.page("app.example/", "Home")
+    browser.read(url)
+    browser.tab.evaluate("history.pushState(null, '', '/orchards')")
+    browser.settle(url + "orchards")
+    version = browser.stored("visit")["read"]
+    browser.tab.evaluate(
+        "text => { document.title = 'Orchards'; document.querySelector('main').innerHTML = text }",
+        FILLER.replace("Hawthorn", "Quince") * 2,
+    )
+    browser.until(lambda: browser.stored("visit")["read"] != version)
+    browser.tab.evaluate("location.hash = '/pears'")
+    browser.settle(url + "orchards#/pears")
+
+    home, orchards, pears = recorded(browser, daemon, "app.example")
+    assert (home["title"], orchards["title"], orchards["from"]) == ("Home", "Orchards", url)
+    assert "Quince" in orchards["text"]
+    assert "Quince" not in home["text"]
+    assert pears["url"] == url + "orchards#/pears"
+
+
+def test_a_reload_an_anchor_and_a_rewritten_query_are_the_same_visit(browser, daemon, web):
+    url = web.page("map.example/")
+    browser.read(url)
+    browser.tab.reload()
+    browser.until(lambda: browser.stored("visit")["read"].startswith("1."))
+    browser.tab.evaluate("location.hash = 'legend'")
+    browser.settle(url + "#legend")
+    browser.tab.evaluate("history.replaceState(null, '', '?zoom=3')")
+    browser.settle(url + "?zoom=3")
+    browser.tab.evaluate("history.pushState(null, '', '?place=2')")
+    browser.settle(url + "?place=2")
+    assert [visit["url"] for visit in recorded(browser, daemon, "map.example")] == [url, url + "?place=2"]
+
+
+def test_a_page_from_the_back_forward_cache_is_a_visit(browser, daemon, web):
+    # Playwright loses track of a restored page, so the page itself says that it was one.
+    script = "<script>onpageshow = event => { if (event.persisted) document.title = 'Restored' }</script>"
+    first, second = web.page("back.example/1", head=script), web.page("back.example/2")
+    browser.read(first)
+    browser.read(second)
+    browser.tab.evaluate("history.back()")
+    browser.settle(first)
+    browser.new_tab("about:blank")
+    visits = recorded(browser, daemon, "back.example")
+    assert [visit["url"] for visit in visits] == [first, second, first]
+    assert (visits[2]["title"], visits[2]["transition"]) == ("Restored", "back_forward")
+
+
+def test_a_background_tab_counts_when_it_is_looked_at_and_so_does_coming_back(browser, daemon, web):
+    later, never = web.page("tabs.example/later"), web.page("tabs.example/never")
+    front = web.page("tabs.example/front", body="<a href=/later>later</a> <a href=/never>never</a>")
+    browser.read(front)
+    opened = {}
+    for name in ("later", "never"):
+        with browser.context.expect_page() as new:
+            browser.tab.get_by_role("link", name=name).click(modifiers=["ControlOrMeta"])
+        opened[name] = new.value
+        new.value.wait_for_url(f"**/{name}")
+    opened["later"].bring_to_front()
+    browser.settle(later)
+    browser.tab.bring_to_front()
+    browser.settle(front)
+
+    visits = recorded(browser, daemon, "tabs.example")
+    assert never in web.requested
+    assert [visit["url"] for visit in visits] == [front, later, front]
+    assert (visits[1]["from"], visits[2]["transition"]) == (front, "tab")
+
+
+def test_error_pages_are_never_visits(browser, daemon, web):
+    for status in (404, 500):
+        browser.read(web.page(f"errors.example/{status}", status=status))
+    browser.tab.evaluate("location = 'http://errors.example.invalid/'")
+    browser.settle("http://errors.example.invalid/")
+    assert browser.view()["verdict"]["reason"] == "It is an error page"
+    mended = web.page("errors.example/500")
+    browser.read(mended)
+    assert [visit["url"] for visit in recorded(browser, daemon, "errors.example")] == [mended]
+
+
+def test_a_password_field_that_appears_later_erases_the_delivered_visit(browser, daemon, web):
+    url = web.page("timeout.example/")
+    browser.read(url)
+    browser.delivered()
+    assert daemon.visits(url)
+    browser.tab.evaluate("document.body.innerHTML = '<input type=password>'")
+    browser.until(lambda: "queued" not in browser.stored("visit"))
+    assert recorded(browser, daemon, "timeout.example") == []
+
+
+def test_a_pdf_counts_with_address_title_and_attention(browser, daemon, web):
+    url = web.serve("papers.example/hedges.pdf", PDF, headers={"Content-Type": "application/pdf"})
+    browser.read(url)
+    browser.until(lambda: browser.stored("visit")["queued"]["title"] == "On Hedgerows")
+    browser.until(lambda: browser.attention() >= 500)
+    [visit] = recorded(browser, daemon, "papers.example")
+    assert (visit["url"], visit["title"], visit.get("text")) == (url, "On Hedgerows", None)
+    assert visit["dwell"] >= 0.5
+
+
+def test_attention_stops_while_the_person_is_idle(browser, web):
+    browser.read(web.page("idle.example/"))
+    # A headless browser has no keyboard to leave alone.
+    [worker] = browser.context.service_workers
+    worker.evaluate(
+        "() => { self.real = chrome.idle.queryState; chrome.idle.queryState = async () => 'idle' }"
+    )
+    try:
+        before = browser.attention()
+        browser.tab.wait_for_timeout(200)
+        assert browser.attention() == before
+    finally:
+        worker.evaluate("() => { chrome.idle.queryState = self.real }")
+    browser.until(lambda: browser.attention() > before)
+
+
+def test_a_giant_page_is_cut_and_read_in_slices(browser, daemon, web):
+    url = web.page("giant.example/", text=f"<h1>Beginning</h1>{FILLER * 12_000}<p>Ending")
+    browser.read(url)
+    # A timer can only fire during the copy if the copy gives way.
+    copy = browser.panel.evaluate("import('/page/copy.js').then(module => String(module.copyPage))")
+    turns = browser.tab.evaluate(
+        f"""async () => {{
+            let turns = 0;
+            const timer = setInterval(() => turns++);
+            await ({copy})();
+            clearInterval(timer);
+            return turns;
+        }}"""
+    )
+    assert turns > 0
+    [visit] = recorded(browser, daemon, "giant.example")
+    assert "Hawthorn" in visit["text"]
+    assert "Ending" not in visit["text"]

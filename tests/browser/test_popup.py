@@ -1,0 +1,157 @@
+"""The popup: the true state, and the controls."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+
+@pytest.fixture
+def popup(browser):
+    """Opens the real popup, which the next change of tab would close."""
+    opened = []
+
+    def popup():
+        for page in opened:
+            page.close()
+        opened[:] = [browser.popup()]
+        return opened[0]
+
+    yield popup
+    for page in opened:
+        page.close()
+
+
+def headline(popup):
+    return popup.get_by_role("heading", level=1)
+
+
+def test_the_popup_says_what_is_kept_and_why(browser, web, popup):
+    for url, state, reason in (
+        (web.page("open.example/"), "Recording", "open.example"),
+        (web.page("terse.example/", headers={"Cache-Control": "no-store"}), "title only", "not to be stored"),
+        (web.page("locked.example/", body="<input type=password>"), "Not recording", "password field"),
+        ("about:blank", "Not recording", "not a web page"),
+    ):
+        browser.read(url)
+        shown = popup()
+        expect(headline(shown)).to_contain_text(state)
+        expect(shown.get_by_role("main")).to_contain_text(reason)
+        shown.close()
+
+
+def test_while_paused_nothing_is_recorded_asked_or_later_named(browser, daemon, web, popup):
+    after = web.page("paused.example/after")
+    secret = web.page("paused.example/secret", body="<a href=/after>on</a>")
+    shown = popup()
+    shown.get_by_role("button", name="Pause").click()
+    expect(headline(shown)).to_have_text("Paused")
+    shown.close()
+    sent = []
+    browser.context.on("request", lambda request: sent.append(request.url + (request.post_data or "")))
+    browser.tab.goto(secret)
+    browser.tab.get_by_role("link").click()
+    browser.tab.wait_for_url(after)
+
+    popup().get_by_role("button", name="Resume").click()
+    browser.until(lambda: browser.view()["answer"])
+    told = [request for request in sent if "/api/" in request]
+    assert any("after" in request for request in told)
+    assert not any("secret" in request for request in told)
+    assert [visit["url"] for visit in daemon.visits("http://paused.example")] == [after]
+
+
+def test_never_on_this_site_takes_back_the_visit_and_can_be_removed(browser, daemon, web, popup):
+    url = web.page("www.diary.example/")
+    browser.read(url)
+    browser.delivered()
+    shown = popup()
+    shown.get_by_role("button", name="Never on this site").click()
+    expect(shown.get_by_role("main")).to_contain_text("Your rule for diary.example")
+    browser.delivered()
+    assert daemon.visits(url) == []
+
+    shown.get_by_role("button", name="Remove this rule").click()
+    expect(headline(shown)).to_have_text("Recording")
+    browser.until(lambda: "queued" in browser.stored("visit"))
+    browser.delivered()
+    [visit] = daemon.visits(url)
+    assert "Hawthorn" in visit["text"]
+
+
+def test_a_built_in_rule_can_be_set_aside(browser, daemon, web, popup):
+    url = web.page("board.example/", body="<input type=password>")
+    browser.read(url)
+    popup().get_by_role("button", name="Always record this site").click()
+    browser.until(lambda: browser.view()["answer"])
+    [visit] = daemon.visits(url)
+    assert "Hawthorn" in visit["text"]
+
+
+def test_a_rule_from_the_command_line_reaches_the_browser(browser, daemon, web):
+    daemon.run("rules", "set", "scripted.example", "nothing")
+    browser.read(web.page("unrelated.example/"))
+    browser.until(lambda: browser.view()["answer"])
+    browser.read(web.page("scripted.example/"))
+    assert browser.view()["verdict"]["reason"] == "Your rule for scripted.example"
+
+
+def test_the_choice_of_nudges_is_kept_by_the_daemon(daemon, popup):
+    shown = popup()
+    expect(shown.get_by_role("radio", name="Normal")).to_be_checked()
+    with shown.context.expect_event("response", lambda response: response.request.method == "POST"):
+        shown.get_by_role("radio", name="Quiet").check()
+    expect(popup().get_by_role("radio", name="Quiet")).to_be_checked()
+    assert "quiet" in (daemon.home / "settings.toml").read_text()
+
+
+def test_the_popup_opens_the_panel_and_names_its_shortcut(browser, popup):
+    with browser.panel.expect_event("close"):
+        browser.panel.evaluate("setTimeout(() => window.close())")
+    # With the panel gone, only the worker is left to open the popup.
+    browser.context.service_workers[0].evaluate("chrome.action.openPopup()")
+    shown = browser.extension_page("popup/popup.html")
+    expect(shown.locator("kbd")).to_have_text("Alt+Shift+S")
+    shown.get_by_role("button", name="Open side panel").click(no_wait_after=True)
+    browser.panel = browser.extension_page("panel/panel.html")
+    expect(browser.panel.get_by_role("main")).to_contain_text("not a web page")
+
+
+def test_an_outage_is_counted_and_never_on_this_site_holds_through_it(browser, daemon, web, popup):
+    browser.delivered()
+    daemon.kill()
+    kept, regretted = web.page("kept.example/"), [web.page(f"regret.example/{n}") for n in range(3)]
+    for url in (kept, *regretted[:2]):
+        browser.read(url)
+    shown = popup()
+    expect(shown.get_by_role("main")).to_contain_text("Cannot reach the daemon3 visits are waiting")
+    shown.get_by_role("button", name="Never on this site").click()
+    expect(shown.get_by_role("main")).to_contain_text("1 visit is waiting")
+    shown.close()
+    browser.read(regretted[2])
+    waiting = json.dumps(browser.queue())
+    assert regretted[0] not in waiting
+    assert regretted[2] not in waiting
+
+    daemon.start()
+    expect(popup().get_by_role("radio", name="Eager")).to_be_enabled()
+    browser.delivered()
+    urls = [visit["url"] for visit in daemon.visits()]
+    assert kept in urls
+    assert not set(regretted) & set(urls)
+    assert "regret.example" in daemon.run("rules")
+
+
+def test_a_daemon_that_does_not_know_the_token_asks_for_pairing_again(browser, daemon, web):
+    browser.panel.evaluate(
+        """async () => {
+            const {pairing} = await chrome.storage.local.get();
+            await chrome.storage.local.set({pairing: {...pairing, token: "expired"}});
+        }"""
+    )
+    url = web.page("again.example/")
+    browser.read(url)
+    expect(browser.panel.get_by_role("main")).to_contain_text("no longer knows this browser")
+    browser.pair(daemon)
+    browser.delivered()
+    assert len(daemon.visits(url)) == 1

@@ -1,0 +1,21 @@
+import pytest
+
+from wayside.errors import WaysideError
+from wayside.store import secrets
+from wayside.store.database import connect
+
+
+def test_a_code_expires():
+    db = connect()
+    late, prompt = secrets.CODE_LIFETIME + 1, secrets.CODE_LIFETIME - 1
+    assert secrets.is_token(db, secrets.redeem(db, secrets.new_code(db, 1, now=0), "browser", prompt))
+    with pytest.raises(WaysideError, match="expired"):
+        secrets.redeem(db, secrets.new_code(db, 1, now=0), "browser", late)
+
+
+def test_guessing_uses_a_code_up():
+    db = connect()
+    code = secrets.new_code(db, 1, now=0)
+    for guess in [*["1-AAAA-AAAA"] * secrets.MAX_ATTEMPTS, code]:
+        with pytest.raises(WaysideError):
+            secrets.redeem(db, guess, "browser", 1)

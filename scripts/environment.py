@@ -17,7 +17,9 @@ def prepare(group: str) -> str:
     if sys.version_info < (3, 11):  # noqa: UP036 - this runs before pip could say so
         sys.exit(f"Wayside needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
     pins = ROOT / "requirements" / f"{group}.txt"
-    wanted = hashlib.sha256(pins.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    wanted = hashlib.sha256(
+        pins.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
+    ).hexdigest()
     stamp = VENV / f"{group}.installed"
     if not (PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted):
         print(f"Installing into {VENV}. This happens once.", file=sys.stderr)

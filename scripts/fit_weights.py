@@ -56,7 +56,12 @@ def defaults(model: Model, mean: Floats, spread: Floats) -> Features:
 def like_site_rules(model: Model, fitted: Floats) -> Floats:
     """Players form few rules, so a rule between interests starts out weighing what one between sites does."""
     on_sites = dict(zip(FEATURES["next"].names, fitted, strict=True))
-    return np.array([on_sites.get(name.replace("rule.", "rule.site_"), 0) * name.startswith("rule.") for name in FEATURES[model].names])
+    return np.array(
+        [
+            on_sites.get(name.replace("rule.", "rule.site_"), 0) * name.startswith("rule.")
+            for name in FEATURES[model].names
+        ]
+    )
 
 
 def fit_lanes(
@@ -66,7 +71,9 @@ def fit_lanes(
     returns, played = lessons(people, "next", left_out), lessons(players, "next", left_out)
     usage = population(returns, np.zeros(len(names)))
     worded = np.array([name.startswith(FROM_PLAYERS) for name in names])
-    mean = np.where(worded, population(played, np.where(worded, like_site_rules("next", usage), usage)), usage)
+    mean = np.where(
+        worded, population(played, np.where(worded, like_site_rules("next", usage), usage)), usage
+    )
     links = np.array([name.startswith("link.") for name in names])
     mean[links] *= MOST_FOR_A_LINK / max(mean[links].sum(), MOST_FOR_A_LINK)
     spread = np.where(worded, *(spreads(each, PERSONAL["next"], widest=1) for each in (played, returns)))
@@ -110,7 +117,9 @@ def main() -> None:
     )
     fitted = fit_lanes(people, players) | {"related": fit_related(players), "nudge": fit_nudge(people)}
     blocks = (
-        f'  "{model}": {{\n' + ",\n".join(f"    {json.dumps({name: pair})[1:-1]}" for name, pair in features.defaults.items()) + "\n  }"
+        f'  "{model}": {{\n'
+        + ",\n".join(f"    {json.dumps({name: pair})[1:-1]}" for name, pair in features.defaults.items())
+        + "\n  }"
         for model, features in fitted.items()
     )
     WEIGHTS.write_text("{\n" + ",\n".join(blocks) + "\n}\n", encoding="utf-8")

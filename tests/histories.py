@@ -102,7 +102,11 @@ def routine(days, *urls):
     """The same pages in the same order each day, and later on other things."""
     chance = random.Random(1)
     errands = [f"errand{number}" for number in range(30)]
-    return [each for day in range(days) for each in session(day, *urls) + session(day + 0.3, *chance.sample(errands, 5))]
+    return [
+        each
+        for day in range(days)
+        for each in session(day, *urls) + session(day + 0.3, *chance.sample(errands, 5))
+    ]
 
 
 def learn(engine, entries):

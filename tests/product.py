@@ -8,7 +8,9 @@ from browser.daemon import WAYSIDE, Daemon
 class Product(Daemon):
     def attempt(self, *arguments, given=None):
         command = [*WAYSIDE, *map(str, arguments)]
-        return subprocess.run(command, env=self.environment, input=given, capture_output=True, encoding="utf-8")
+        return subprocess.run(
+            command, env=self.environment, input=given, capture_output=True, encoding="utf-8"
+        )
 
     def json(self, *arguments):
         return json.loads(self.run(*arguments, "--json"))

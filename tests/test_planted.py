@@ -5,7 +5,17 @@ from collections import Counter
 
 import pytest
 
-from histories import SUBJECTS, article, baking_then_astronomy, browse, learn, reading, session, subject_of, urls
+from histories import (
+    SUBJECTS,
+    article,
+    baking_then_astronomy,
+    browse,
+    learn,
+    reading,
+    session,
+    subject_of,
+    urls,
+)
 from wayside import refit, reports
 from wayside.engine import Engine
 from wayside.learn import rules, transactions
@@ -68,13 +78,20 @@ def test_the_habit_brings_pages_of_its_consequent(reader):
 def test_what_was_learned_is_there_after_a_restart(reader):
     again = Engine(reader.db, reader.settings)
     assert reports.habits(again.knowledge) == reports.habits(reader.knowledge) != []
-    assert reports.tasks(again.knowledge, again.timeline.trail) == reports.tasks(reader.knowledge, reader.timeline.trail)
+    assert reports.tasks(again.knowledge, again.timeline.trail) == reports.tasks(
+        reader.knowledge, reader.timeline.trail
+    )
 
 
 def test_planted_tasks_are_recovered_and_recognised(engine):
     chance = random.Random(0)
-    planted = {name: [f"https://{name}{n}.example/page" for n in range(8)] for name in ("trip", "tax", "code")}
-    learn(engine, [v for day in range(45) for v in session(day, *chance.sample([*planted.values()][day % 3], 6))])
+    planted = {
+        name: [f"https://{name}{n}.example/page" for n in range(8)] for name in ("trip", "tax", "code")
+    }
+    learn(
+        engine,
+        [v for day in range(45) for v in session(day, *chance.sample([*planted.values()][day % 3], 6))],
+    )
     found = reports.tasks(engine.knowledge, engine.timeline.trail)
     assert sorted(sorted(task["pages"]) for task in found) == sorted(planted.values())
     answer = browse(engine, session(50, planted["trip"][0])[0])

@@ -25,7 +25,11 @@ def test_the_same_id_updates_and_attention_only_grows(engine):
 
 def test_without_an_id_the_same_time_and_address_is_the_same_visit(engine):
     send(engine, visit(0, "a"), visit(0, "a", dwell=9), visit(1, "a"), visit(0, "b"))
-    assert [(each["url"][8], each.get("dwell")) for each in log(engine)] == [("a", 9), ("b", None), ("a", None)]
+    assert [(each["url"][8], each.get("dwell")) for each in log(engine)] == [
+        ("a", 9),
+        ("b", None),
+        ("a", None),
+    ]
 
 
 def test_two_sources_that_saw_one_visit_make_one(engine):
@@ -47,7 +51,10 @@ def test_an_update_to_another_address_leaves_no_empty_page(engine):
 def test_a_late_visit_fills_gaps_but_does_not_overwrite(engine):
     send(engine, visit(100, "a", title="New"))
     send(engine, visit(0, "a", title="Old", text="Old words"))
-    assert [(each["title"], each.get("text")) for each in log(engine)] == [("New", "Old words"), ("New", None)]
+    assert [(each["title"], each.get("text")) for each in log(engine)] == [
+        ("New", "Old words"),
+        ("New", None),
+    ]
 
 
 def test_late_visits_take_their_place_in_sessions(engine):
@@ -70,7 +77,9 @@ def test_one_page_under_many_addresses_keeps_each_as_received(engine):
 
 def test_html_becomes_text_and_links_and_is_not_kept(engine):
     story = "The starter must double in size before the dough is mixed, which takes some hours. " * 5
-    links = '<a href="/next?utm_medium=x">the next step</a> or <a href="https://mail.google.com/mail/">mail</a>'
+    links = (
+        '<a href="/next?utm_medium=x">the next step</a> or <a href="https://mail.google.com/mail/">mail</a>'
+    )
     html = f"<title>Bread</title><article><p>{story} See {links}.</p><textarea>typed</textarea></article>"
     send(engine, visit(0, "a", html=html))
     (kept,) = log(engine)
@@ -81,7 +90,9 @@ def test_html_becomes_text_and_links_and_is_not_kept(engine):
 
 def test_private_pages_never_reach_the_inbox(engine):
     hidden = [visit(0, "https://mail.google.com/mail/u/0/"), visit(1, "a", signals=["private"])]
-    receipt = engine.receive([*hidden, visit(2, "http://localhost:3000/?token=s3cr3t", title="App", text="Inside")])
+    receipt = engine.receive(
+        [*hidden, visit(2, "http://localhost:3000/?token=s3cr3t", title="App", text="Inside")]
+    )
     assert [each["index"] for each in receipt.skipped] == [0, 1]
     assert inbox.size(engine.db) == 1
     kept = inbox.first(engine.db)[1].visit
@@ -133,7 +144,16 @@ def test_a_bad_visit_is_named_and_blocks_no_other(engine, bad, named):
 
 
 def test_a_giant_or_torn_page_is_cut_and_not_lost(engine):
-    send(engine, visit(0, "a", title="Torn \ud83d", text="word " * 200_000, links=[{"url": "https://b.example/", "text": "\ud83d"}]))
+    send(
+        engine,
+        visit(
+            0,
+            "a",
+            title="Torn \ud83d",
+            text="word " * 200_000,
+            links=[{"url": "https://b.example/", "text": "\ud83d"}],
+        ),
+    )
     (kept,) = log(engine)
     assert (kept["title"], len(kept["text"]), len(kept["links"])) == ("Torn ?", 500_000, 1)
 

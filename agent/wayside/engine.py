@@ -27,7 +27,7 @@ from wayside.suggest.wishes import Wishes
 from wayside.text.embeddings import Embedder
 
 TAUGHT = 1000  # of a long import, only the last visits are ranked to teach the ranker
-EMBEDDED_AT_ONCE = 4
+REREAD_AT_ONCE, RELABELLED_AT_ONCE = 4, 4
 
 log = logging.getLogger(__name__)
 
@@ -136,10 +136,15 @@ class Engine:
         for model, choice in lessons:
             learned.add_lesson(self.db, model, FEATURES[model].checksum, choice, feedback)
 
-    def embed_some(self) -> None:
-        """Embed a few of the pages that arrived while there was no model."""
+    def reread_some(self) -> None:
+        """Read a few pages again: those that arrived while there was no model, or all for a rebuild."""
         with self.writing():
-            self.library.catch_up(EMBEDDED_AT_ONCE)
+            self.library.catch_up(REREAD_AT_ONCE)
+
+    def relabel_some(self) -> bool:
+        """Renew a few labels, so that nobody waits for them later. False if none was due."""
+        with self.writing():
+            return self.library.relabel(RELABELLED_AT_ONCE)
 
     def refit_due(self) -> bool:
         return self._content_due() or self._behaviour_due()
@@ -183,7 +188,7 @@ class Engine:
             elif inbox.size(self.db, 1):
                 self.learn(lambda count: count >= 200)
             elif self.library.behind():
-                self.embed_some()
+                self.reread_some()
             else:
                 return
             progress()
@@ -220,6 +225,8 @@ class Engine:
             filter(None, ([*each.judged(key, lane, kind == "opened")] for each in self._shown)), []
         )
         with self.writing():
+            if interest:
+                self.library.hold(interest)
             number = wishes.add_feedback(self.db, now, kind, url, interest)
             self._keep(lessons, number)
         self._read_wishes()
@@ -240,6 +247,13 @@ class Engine:
             if not wishes.delete_feedback(self.db, number):
                 raise WaysideError(f"There is no feedback {number}.")
         self._read_wishes()
+
+    def merge_interests(self, node: int, into: int) -> None:
+        with self.writing():
+            self.library.merge(node, into)
+            wishes.move_feedback(self.db, node, into)
+        self._read_wishes()
+        self.settling = True
 
     def set_privacy_rule(self, pattern: str, keep: privacy.Keep | None) -> None:
         with self.writing():

@@ -177,9 +177,7 @@ class Merger(Struct):
 
 @operation("POST", "/api/interests/{id}/merge")
 def merge_interest(engine: Engine, request: Merger) -> dict[str, Any]:
-    with engine.writing():
-        engine.library.merge(request.id, request.into)
-    engine.settling = True
+    engine.merge_interests(request.id, request.into)
     return {}
 
 

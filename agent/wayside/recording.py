@@ -41,9 +41,9 @@ def _read(visit: Visit, rules: privacy.Rules) -> Visit | privacy.Verdict:
         found = extract(visit.html, visit.url)
         visit = replace(
             visit,
-            title=visit.title or found.title[:LIMITS["title"]],
-            text=visit.text or found.text[:LIMITS["text"]],
-            links=visit.links or found.links[:LIMITS["links"]],
+            title=visit.title or found.title[: LIMITS["title"]],
+            text=visit.text or found.text[: LIMITS["text"]],
+            links=visit.links or found.links[: LIMITS["links"]],
             html=None,
         )
     return privacy.admit(visit, rules)

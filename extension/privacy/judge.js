@@ -130,9 +130,8 @@ function index(rules) {
  */
 function isSubject(reference, host, before) {
   if (/^\d+$/.test(before.at(-1) ?? "")) return false;
-  return (
-    before.some((segment) => reference.segments.includes(segment)) ||
+  const onReference =
     reference.subdomains.includes(host.replace(/\..*/, "")) ||
-    (before.length > 0 && reference.hosts.some((known) => `.${host}`.endsWith(`.${known}`)))
-  );
+    reference.hosts.some((known) => `.${host}`.endsWith(`.${known}`));
+  return before.some((segment) => reference.segments.includes(segment)) || (onReference && before.length > 0);
 }

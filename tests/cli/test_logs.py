@@ -20,11 +20,18 @@ def test_import_returns_when_all_is_learned_with_or_without_the_daemon(product, 
     log = baking_then_astronomy()
     product.learn(log)
     state = product.json("status")
-    assert (state["running"], state["visits"], state["pages"], state["pending"]) == (running, len(log), len(log), 0)
+    assert (state["running"], state["visits"], state["pages"], state["pending"]) == (
+        running,
+        len(log),
+        len(log),
+        0,
+    )
     assert "terms alone" in state["model"]
     assert product.json("interests")["children"]
     assert product.json("habits")[0].keys() >= {"if", "then", "support", "confidence", "lift"}
-    assert [url for each in product.json("sessions") for url in each["pages"]] == [each["url"] for each in log]
+    assert [url for each in product.json("sessions") for url in each["pages"]] == [
+        each["url"] for each in log
+    ]
     assert all(task["pages"] for task in product.json("tasks"))
     assert "When you read about" in product.run("habits")
 
@@ -51,10 +58,17 @@ def test_a_log_as_people_save_it_reads_like_a_clean_one(product, tmp_path):
 
 
 def test_bad_lines_are_named_and_the_rest_is_kept(product):
-    given = lines([visit(0, "a")]) + "{torn\n\n" + lines([{"url": "x"}, visit(9, "https://mail.google.com/"), visit(20, "b")])
+    given = (
+        lines([visit(0, "a")])
+        + "{torn\n\n"
+        + lines([{"url": "x"}, visit(9, "https://mail.google.com/"), visit(20, "b")])
+    )
     result = product.attempt("import", "-", given=given)
     assert result.returncode == 1
-    assert [line[:7] for line in result.stderr.splitlines() if line.startswith("Line")] == ["Line 2:", "Line 4:"]
+    assert [line[:7] for line in result.stderr.splitlines() if line.startswith("Line")] == [
+        "Line 2:",
+        "Line 4:",
+    ]
     assert result.stdout == "Imported 2 visits.\nKept out 1 visit: It is webmail.\n"
 
 
@@ -66,7 +80,9 @@ def test_a_torn_gzip_keeps_what_came_before(product, tmp_path):
     assert 0 < product.json("status")["visits"] < 900
 
 
-@pytest.mark.parametrize(("content", "message"), [(None, "No such file"), (b"time,url\n", "Nothing was imported")])
+@pytest.mark.parametrize(
+    ("content", "message"), [(None, "No such file"), (b"time,url\n", "Nothing was imported")]
+)
 def test_what_is_no_log_gets_a_clear_error(product, tmp_path, content, message):
     if content:
         (tmp_path / "file").write_bytes(content)
@@ -77,7 +93,11 @@ def test_what_is_no_log_gets_a_clear_error(product, tmp_path, content, message):
 def test_replay_answers_each_visit_before_it_reads_the_next_and_keeps_nothing(product):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
     with subprocess.Popen([*WAYSIDE, "replay", "-"], env=product.environment, **pipes) as replay:
-        for entry in [*routine(5, "here", "there"), visit(9e5, "https://mail.google.com/"), visit(1e6, "here")]:
+        for entry in [
+            *routine(5, "here", "there"),
+            visit(9e5, "https://mail.google.com/"),
+            visit(1e6, "here"),
+        ]:
             print(json.dumps(entry), file=replay.stdin, flush=True)
             answer = json.loads(replay.stdout.readline())
             assert answer.keys() == {"next", "related", "new", "nudge"}

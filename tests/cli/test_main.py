@@ -11,7 +11,9 @@ from wayside.cli.main import app
 from wayside.operations import OPERATIONS
 from wayside.settings import Settings
 
-DOCS = "\n".join(page.read_text(encoding="utf-8") for page in (Path(__file__).parents[2] / "docs").glob("*.md"))
+DOCS = "\n".join(
+    page.read_text(encoding="utf-8") for page in (Path(__file__).parents[2] / "docs").glob("*.md")
+)
 
 
 def test_every_command_route_and_setting_is_documented():
@@ -20,7 +22,10 @@ def test_every_command_route_and_setting_is_documented():
             yield f"{prefix} {name}"
             yield from commands(command, f"{prefix} {name}")
 
-    wanted = [*commands(typer.main.get_command(app), "wayside"), *(f"{method} {path}" for method, path in OPERATIONS)]
+    wanted = [
+        *commands(typer.main.get_command(app), "wayside"),
+        *(f"{method} {path}" for method, path in OPERATIONS),
+    ]
     assert [name for name in [*wanted, *Settings.__struct_fields__] if f"`{name}" not in DOCS] == []
 
 
@@ -31,8 +36,12 @@ def test_an_empty_profile_says_so(product):
 
 def test_status_imports_no_numerical_library(product):
     command = [sys.executable, "-X", "importtime", "-m", "wayside", "status", "--json"]
-    result = subprocess.run(command, env=product.environment, capture_output=True, encoding="utf-8", check=True)
-    assert json.loads(result.stdout).items() >= {"running": False, "url": None, "pid": None, "visits": 0}.items()
+    result = subprocess.run(
+        command, env=product.environment, capture_output=True, encoding="utf-8", check=True
+    )
+    assert (
+        json.loads(result.stdout).items() >= {"running": False, "url": None, "pid": None, "visits": 0}.items()
+    )
     assert "apsw" in result.stderr
     assert "numpy" not in result.stderr
 
@@ -40,7 +49,11 @@ def test_status_imports_no_numerical_library(product):
 def test_a_mistyped_setting_is_named(product):
     (product.home / "settings.toml").write_text('nudge = "quiet"\n')
     result = product.attempt("habits")
-    assert (result.returncode, "`nudge`" in result.stderr, "settings.toml" in result.stderr) == (1, True, True)
+    assert (result.returncode, "`nudge`" in result.stderr, "settings.toml" in result.stderr) == (
+        1,
+        True,
+        True,
+    )
 
 
 def test_a_title_cannot_drive_the_terminal(product):

@@ -42,7 +42,9 @@ def moment(target):
 def test_leaving_evidence_out_takes_its_features_and_its_own_candidates():
     left = without(moment(7), "next", {"rule", "task"})
     assert (left.keys, left.choice(), left.pairs.shape) == ([8, 9], None, (2, 1))
-    dropped = {name for name, value in zip(FEATURES["next"].evidence, left.features[0], strict=True) if not value}
+    dropped = {
+        name for name, value in zip(FEATURES["next"].evidence, left.features[0], strict=True) if not value
+    }
     assert dropped == {"rule", "task"}
 
 
@@ -52,7 +54,9 @@ def test_favourites_neither_count_nor_take_a_place():
 
 
 def test_the_command_reads_own_history_and_a_shuffled_file_alike(product, tmp_path):
-    log = baking_then_astronomy()[:60] + [v | {"time": v["time"].replace("T09", "T05")} for v in routine(12, "a", "b")]
+    log = baking_then_astronomy()[:60] + [
+        v | {"time": v["time"].replace("T09", "T05")} for v in routine(12, "a", "b")
+    ]
     product.learn(log)
     (tmp_path / "log").write_text("".join(json.dumps(entry) + "\n" for entry in reversed(log)))
     result = product.json("evaluate")

@@ -11,7 +11,9 @@ def choices(seed, count):
     for _ in range(count):
         size = chance.integers(2, 9)
         features = chance.normal(size=(size, 3))
-        pairs = np.stack([pair(kind, 1, chance.integers(6, size=size)) for kind in (PAGE_PAIR, TASK_PAIR)], axis=1)
+        pairs = np.stack(
+            [pair(kind, 1, chance.integers(6, size=size)) for kind in (PAGE_PAIR, TASK_PAIR)], axis=1
+        )
         made.append(Choice(features, pairs, chance.choice(size, p=softmax(features @ TRUE))))
     return made
 
@@ -21,7 +23,10 @@ def test_the_gradient_matches_a_numerical_one(seed):
     chance = np.random.default_rng(seed)
     objective = Objective(choices(seed, 30), Prior(chance.normal(size=3), chance.uniform(0.1, 2, 3)))
     point, step = chance.normal(size=objective.size), 1e-6
-    numerical = [(objective(point + d)[0] - objective(point - d)[0]) / (2 * step) for d in step * np.eye(objective.size)]
+    numerical = [
+        (objective(point + d)[0] - objective(point - d)[0]) / (2 * step)
+        for d in step * np.eye(objective.size)
+    ]
     assert objective.size > 3
     assert objective(point)[1] == pytest.approx(numerical, abs=1e-5)
 

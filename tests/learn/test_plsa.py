@@ -24,7 +24,9 @@ def test_a_step_equals_the_textbook_e_and_m_steps():
     before, after = islice(steps(counts, 3, seed=0), 2)
     joint = before.session_and_task[:, None, :] * before.item_given_task[None, :, :]
     seen = matrix > 0
-    assert before.likelihood == pytest.approx(np.average(np.log(joint.sum(axis=2)[seen]), weights=matrix[seen]))
+    assert before.likelihood == pytest.approx(
+        np.average(np.log(joint.sum(axis=2)[seen]), weights=matrix[seen])
+    )
     expected = matrix[..., None] * joint / (joint.sum(axis=2, keepdims=True) + 1e-300)
     assert after.session_and_task == pytest.approx(expected.sum(axis=1) / matrix.sum())
     assert after.item_given_task == pytest.approx(expected.sum(axis=0) / expected.sum(axis=(0, 1)))

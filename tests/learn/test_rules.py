@@ -8,16 +8,28 @@ from wayside.learn.transactions import Transaction
 
 
 def random_transactions(chance):
-    paths = [(top, top * 10 + mid, top * 100 + mid * 10 + leaf) for top in (1, 2, 3) for mid in (1, 2) for leaf in (1, 2)]
+    paths = [
+        (top, top * 10 + mid, top * 100 + mid * 10 + leaf)
+        for top in (1, 2, 3)
+        for mid in (1, 2)
+        for leaf in (1, 2)
+    ]
     paths = [path[: chance.randint(1, 3)] for path in paths]
-    return [Transaction(day, tuple(chance.sample(paths, chance.randint(1, 5)))) for day in range(chance.randint(15, 50))]
+    return [
+        Transaction(day, tuple(chance.sample(paths, chance.randint(1, 5))))
+        for day in range(chance.randint(15, 50))
+    ]
 
 
 @pytest.mark.parametrize("seed", range(25))
 def test_rules_equal_a_brute_force_count(seed):
     chance = random.Random(seed)
     transactions = random_transactions(chance)
-    min_count, min_confidence, max_items = chance.randint(1, 4), chance.choice([0, 0.3, 0.6]), chance.randint(2, 4)
+    min_count, min_confidence, max_items = (
+        chance.randint(1, 4),
+        chance.choice([0, 0.3, 0.6]),
+        chance.randint(2, 4),
+    )
     baskets = [each.items for each in transactions]
     lineal = {pair for each in transactions for path in each.paths for pair in combinations(path, 2)}
 
@@ -69,10 +81,19 @@ def test_a_cluster_that_differs_from_its_concept_keeps_its_rule():
 
 def test_independent_interests_make_no_habit():
     chance = random.Random(0)
-    assert habits([Transaction(day, tuple((i,) for i in range(8) if chance.random() < 0.4)) for day in range(300)]) == []
+    assert (
+        habits(
+            [Transaction(day, tuple((i,) for i in range(8) if chance.random() < 0.4)) for day in range(300)]
+        )
+        == []
+    )
 
 
 def test_the_window_must_hold_the_whole_antecedent_and_not_the_consequent():
-    weak, strong, other = Rule((1,), 3, 3, 9, 0.1, 2), Rule((1, 2), 3, 3, 3, 0.1, 6), Rule((1,), 2, 3, 9, 0.1, 2)
+    weak, strong, other = (
+        Rule((1,), 3, 3, 9, 0.1, 2),
+        Rule((1, 2), 3, 3, 3, 0.1, 6),
+        Rule((1,), 2, 3, 9, 0.1, 2),
+    )
     assert matching([weak, strong, other], {1}) == {3: weak, 2: other}
     assert matching([weak, strong, other], {1, 2}) == {3: strong}

@@ -9,7 +9,10 @@ PLANTED = [np.arange(1, 11) + 10 * task for task in range(4)]
 def sessions(seed, count=120):
     """One task each, but task 0 gives way to task 1 half of the time."""
     chance = np.random.default_rng(seed)
-    orders = [[task, 1] if task == 0 and chance.random() < 0.5 else [task] for task in chance.integers(4, size=count)]
+    orders = [
+        [task, 1] if task == 0 and chance.random() < 0.5 else [task]
+        for task in chance.integers(4, size=count)
+    ]
     return [np.concatenate([chance.choice(PLANTED[task], 7) for task in order])[:, None] for order in orders]
 
 

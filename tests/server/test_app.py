@@ -48,8 +48,20 @@ def test_foreign_hosts_and_web_origins_are_refused_even_with_a_token(daemon, hea
 
 @pytest.mark.parametrize(("method", "path"), [*ROUTES, ("POST", "/api/pair"), ("GET", "/api/none")])
 def test_malformed_requests_never_get_a_server_error(daemon, method, path):
-    odd = dict.fromkeys(["url", "code", "name", "pattern", "label"], "\ud800") | {"kind": "opened", "keep": "all"}
-    for body in (b"{", b"\xff", b"[" * 50_000, 7, None, {"url": 5, "into": 2**80}, odd, {"url": "x", "into": 3}):
+    odd = dict.fromkeys(["url", "code", "name", "pattern", "label"], "\ud800") | {
+        "kind": "opened",
+        "keep": "all",
+    }
+    for body in (
+        b"{",
+        b"\xff",
+        b"[" * 50_000,
+        7,
+        None,
+        {"url": 5, "into": 2**80},
+        odd,
+        {"url": "x", "into": 3},
+    ):
         status, answer = daemon.request(method, path + "?url=%FF%00", body)
         assert status == 200 or (400 <= status < 500 and answer["error"])
 
@@ -69,7 +81,9 @@ def test_a_code_pairs_once_and_is_no_token(daemon):
 
 
 def test_a_suggestion_takes_in_the_visits_posted_just_before(daemon):
-    status, receipt = daemon.request("POST", "/api/visits", [*routine(3, "here", "there"), {"url": "no time"}])
+    status, receipt = daemon.request(
+        "POST", "/api/visits", [*routine(3, "here", "there"), {"url": "no time"}]
+    )
     assert (status, receipt["accepted"], [each["index"] for each in receipt["rejected"]]) == (200, 21, [21])
     _, answer = daemon.request("GET", "/api/suggestions?url=" + quote("https://here.example/page#part"))
     assert answer["next"][0]["url"] == "https://there.example/page"
@@ -102,4 +116,6 @@ def test_acknowledged_visits_survive_a_kill(product):
     product.kill()
     state = product.json("status")
     assert (state["running"], state["visits"] + state["pending"]) == (False, 300)
-    assert [json.loads(line)["id"] for line in product.run("export").splitlines()] == [each["id"] for each in sent]
+    assert [json.loads(line)["id"] for line in product.run("export").splitlines()] == [
+        each["id"] for each in sent
+    ]

@@ -30,7 +30,9 @@ def test_a_nudge_that_nobody_saw_may_be_made_again(engine):
 
 def test_no_nudge_where_nothing_is_likely(engine):
     learn(engine, routine(30))
-    assert [browse(engine, each)["nudge"] for each in session(31, "errand1", "errand2", "errand3")] == [None] * 3
+    assert [browse(engine, each)["nudge"] for each in session(31, "errand1", "errand2", "errand3")] == [
+        None
+    ] * 3
 
 
 def test_a_page_opened_every_morning_is_demoted_and_does_not_nudge(engine):
@@ -56,7 +58,9 @@ def test_coming_back_to_an_old_subject_reminds_once_but_not_in_quiet(engine):
     others = [v for day in range(1, 20) for v in reading(day, article("sailing", day % 4 + 1, day))]
     old = [article("chess", 1, number) for number in range(3)]
     learn(engine, reading(0, *old) + others)
-    first, second = (browse(engine, each) for each in reading(30, article("chess", 1, 7), article("chess", 1, 8)))
+    first, second = (
+        browse(engine, each) for each in reading(30, article("chess", 1, 7), article("chess", 1, 8))
+    )
     assert first["nudge"] in {page["url"] for page in old} & {*urls(first, "related"), *urls(first, "next")}
     assert second["nudge"] is None
     engine.settings = replace(engine.settings, nudges="quiet")

@@ -25,7 +25,10 @@ def test_an_empty_lane_says_what_it_waits_for(engine):
 
 def test_redirect_hops_are_left_out(engine):
     hop = "https://out.example/away"
-    learn(engine, [visit(day * DAY + t, url) for day in range(4) for t, url in ((0, HUB), (60, hop), (61, "end"))])
+    learn(
+        engine,
+        [visit(day * DAY + t, url) for day in range(4) for t, url in ((0, HUB), (60, hop), (61, "end"))],
+    )
     ranked, shown = both(engine, visit(5 * DAY, HUB))
     assert hop in urls(ranked, "next")
     assert urls(shown, "next") == ["https://end.example/page"]
@@ -57,9 +60,18 @@ def test_weak_matches_are_left_out(engine):
 
 
 def test_a_private_subject_is_not_shown_nudged_or_quoted(engine):
-    text = "Chemotherapy for breast cancer: the oncologist explains the tumour, the biopsy and the side effects."
-    illness = {"url": "https://reading.example/story", "title": "Living with cancer and chemotherapy", "text": text}
-    days = [[visit(day * DAY, HUB), visit(day * DAY + 60, **illness), visit(day * DAY + 120, "after")] for day in range(4)]
+    text = (
+        "Chemotherapy for breast cancer: the oncologist explains the tumour, the biopsy and the side effects."
+    )
+    illness = {
+        "url": "https://reading.example/story",
+        "title": "Living with cancer and chemotherapy",
+        "text": text,
+    }
+    days = [
+        [visit(day * DAY, HUB), visit(day * DAY + 60, **illness), visit(day * DAY + 120, "after")]
+        for day in range(4)
+    ]
     learn(engine, [each for day in days for each in day])
     ranked, shown = both(engine, visit(9 * DAY, HUB))
     assert illness["url"] in urls(ranked, "next")

@@ -40,14 +40,19 @@ def test_two_windows_on_different_tasks_get_different_suggestions(engine):
     learn(engine, [v for day in range(16) for v in session(day, *(work, trip)[day % 2])])
     for step, (page, window) in enumerate([("plan", "1"), ("maps", "2"), ("search", "1"), ("search", "2")]):
         browse(engine, visit(20 * DAY + 10 * step, page, window=window))
-    firsts = [engine.suggest(visit(0, "search")["url"], w, START + 20 * DAY + 50)["next"][0]["url"] for w in "12"]
+    firsts = [
+        engine.suggest(visit(0, "search")["url"], w, START + 20 * DAY + 50)["next"][0]["url"] for w in "12"
+    ]
     assert firsts == [visit(0, "tickets")["url"], visit(0, "hotel")["url"]]
 
 
 def test_an_address_that_acts_is_never_suggested(engine):
     acting = "https://news.example/newsletter/unsubscribe"
     learn(engine, routine(8, DOCS, acting, CRATES))
-    links = [{"url": "https://docs.example/logout", "text": "Log out"}, {"url": DOCS + "/book", "text": "Book"}]
+    links = [
+        {"url": "https://docs.example/logout", "text": "Log out"},
+        {"url": DOCS + "/book", "text": "Book"},
+    ]
     answer = browse(engine, visit(9 * DAY, DOCS, links=links), presented=False)
     assert CRATES in urls(answer, "next")
     assert acting not in [*urls(answer, "next"), answer["nudge"]]
@@ -56,7 +61,9 @@ def test_an_address_that_acts_is_never_suggested(engine):
 
 def test_new_holds_only_links_that_were_never_visited(engine):
     learn(engine, session(0, CRATES))
-    links = [{"url": url, "text": "A link"} for url in (CRATES + "#top", DOCS + "/a", DOCS + "/a#again", DOCS)]
+    links = [
+        {"url": url, "text": "A link"} for url in (CRATES + "#top", DOCS + "/a", DOCS + "/a#again", DOCS)
+    ]
     assert urls(browse(engine, visit(DAY, DOCS, links=links), presented=False), "new") == [DOCS + "/a"]
 
 

@@ -4,26 +4,49 @@ from dataclasses import dataclass
 from urllib.parse import urljoin
 
 import trafilatura
+from lxml import etree, html
 
 from wayside.capture.visit import Link
+
+# What a person typed is never read, whoever sent the document.
+TYPED = "//input | //textarea | //select | //*[@contenteditable and @contenteditable != 'false']"
+FURNITURE = """//nav | //footer[not(ancestor::article)] | //*[@role='navigation' or @role='contentinfo']"""
+# The text may need these, but their links are the site's and not the page's.
+MARGINS = """ancestor::aside or ancestor::*[@role='complementary' or @role='banner']
+    or ancestor::header[not(ancestor::article or ancestor::main)]"""
 
 
 @dataclass(frozen=True)
 class Content:
-    title: str
-    text: str
-    links: tuple[Link, ...]
+    title: str = ""
+    text: str = ""
+    links: tuple[Link, ...] = ()
 
 
-def extract(html: str, url: str) -> Content:
-    document = trafilatura.load_html(html)
+def extract(markup: str, url: str) -> Content:
+    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    document = etree.fromstring(markup.encode(), parser)
     if document is None:
-        return Content("", "", ())
+        return Content()
     title = " ".join((document.findtext(".//title") or "").split())
-    for field in document.xpath("//input|//textarea|//select|//*[@contenteditable!='false']|//nav"):
-        field.drop_tree()
+    for unread in document.xpath(f"{TYPED} | {FURNITURE}"):
+        if unread is document:
+            return Content(title)
+        unread.drop_tree()
     links = tuple(
-        Link(urljoin(url, a.get("href")), " ".join(a.text_content().split()))
-        for a in document.xpath("//a[@href]")
+        Link(target, " ".join(anchor.text_content().split()))
+        for anchor in document.xpath(f"//a[@href and not({MARGINS})]")
+        if (target := _resolved(anchor.get("href"), url))
     )
     return Content(title, trafilatura.extract(document, fast=True) or "", links)
+
+
+def _resolved(href: str, base: str) -> str | None:
+    try:
+        return (
+            None
+            if href.startswith("#") and not href.startswith(("#/", "#!"))
+            else urljoin(base, href.strip())
+        )
+    except ValueError:
+        return None

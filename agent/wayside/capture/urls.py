@@ -190,9 +190,10 @@ def is_subject(name: str, segments: Sequence[str], index: int) -> bool:
         return False
     if not _REFERENCE["segments"].isdisjoint(segments[:index]):
         return True
-    if name.partition(".")[0] in _REFERENCE["subdomains"]:
-        return True
-    return index > 0 and any(f".{name}".endswith(f".{known}") for known in _REFERENCE["hosts"])
+    on_reference = name.partition(".")[0] in _REFERENCE["subdomains"] or any(
+        f".{name}".endswith(f".{known}") for known in _REFERENCE["hosts"]
+    )
+    return on_reference and index > 0
 
 
 def is_literal(name: str) -> bool:

@@ -19,6 +19,8 @@ from wayside.store import inbox
 if TYPE_CHECKING:
     from wayside.engine import Engine
 
+NEED_THE_MODEL = {"/api/suggestions", "/api/interests", "/api/habits", "/api/tasks"}  # for links and labels
+
 log = logging.getLogger(__name__)
 
 
@@ -79,11 +81,13 @@ class Local:
 
         engine = self._engine
         # A daemon that was stopped may have left acknowledged visits in the inbox.
-        if inbox.holds_live(engine.db):
+        behind = inbox.holds_live(engine.db)
+        if behind or path in NEED_THE_MODEL:
             equip(engine, download=False)
+        if behind:
             engine.catch_up()
         result = msgspec.to_builtins(OPERATIONS[method, path](engine, arguments))
-        if engine.settling:
+        if engine.settling and not engine.library.behind():
             engine.catch_up()
         return result
 
@@ -95,6 +99,8 @@ class Local:
         equip(engine)
         engine.settling = True
         engine.catch_up(lambda: progress(inbox.size(engine.db) + engine.library.behind()))
+        with engine.writing():
+            engine.library.relabel()
 
 
 def equip(engine: "Engine", download: bool = True) -> None:
@@ -104,7 +110,8 @@ def equip(engine: "Engine", download: bool = True) -> None:
     try:
         engine.use(engine.embedder or load_embedder(engine.settings.model, download))
     except WaysideError as error:
-        log.warning("Working on terms alone. %s", error)
+        if engine.settings.model:
+            log.warning("Working on terms alone. %s", error)
         engine.work_on_terms(str(error))
 
 

@@ -76,9 +76,8 @@ def suggest(
     for lane, title in LANE_TITLES.items():
         print(title)
         for each in answer[lane]:
-            print(
-                f"  {plain(each['title'] or each['site'])}\n    {plain(each['url'])}\n    {plain(each['why'])}"
-            )
+            lines = (each["title"] or each["site"], each["url"], each["why"])
+            print("  " + "\n    ".join(map(plain, lines)))
         if not answer[lane]:
             print(f"  {plain(answer['waiting'][lane])}")
 

@@ -4,17 +4,22 @@ from typing import Annotated, Any
 
 import typer
 
-from wayside.cli.access import call
-from wayside.cli.output import AsJson, plain, print_json
+from wayside.cli.access import access, call
+from wayside.cli.output import AsJson, counted, plain, print_json, progress_bar
 
 Interest = Annotated[int, typer.Argument(help="The number that `wayside interests` shows.")]
+Undo = Annotated[bool, typer.Option("--undo", help="Say the opposite.")]
 
 interests = typer.Typer(invoke_without_command=True)
 
 
 @interests.callback()
-def show(context: typer.Context, as_json: AsJson = False) -> None:
-    """Show or edit the tree of your interests."""
+def show(
+    context: typer.Context,
+    depth: Annotated[int | None, typer.Option(min=1, help="Print only so many levels.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show or edit the tree of your interests, the most prominent first."""
     if context.invoked_subcommand:
         return
     root = call("GET", "/api/interests")
@@ -23,47 +28,55 @@ def show(context: typer.Context, as_json: AsJson = False) -> None:
     elif not root["children"]:
         print("No interests yet. They grow from the titles and text of the pages that you read.")
     else:
-        for child in root["children"]:
-            _print(child, 0)
+        _print_children(root, 0, depth)
 
 
-def _print(node: dict[str, Any], depth: int) -> None:
-    print(f"{'  ' * depth}{plain(node['label'])} [{node['id']}]")
-    for child in node["children"]:
-        _print(child, depth + 1)
+def _print_children(parent: dict[str, Any], level: int, depth: int | None) -> None:
+    for node in parent["children"] if level != depth else ():
+        notes = [counted(node["size"], "page"), *(mark for mark in ("private", "muted") if node[mark])]
+        print(f"{'  ' * level}{plain(node['label'])} [{node['id']}] {', '.join(notes)}")
+        _print_children(node, level + 1, depth)
 
 
 @interests.command()
 def rename(interest: Interest, label: str) -> None:
     """Give an interest a name of your own."""
     call("POST", "/api/interests/{id}/edit", id=interest, label=label)
+    print(f"Interest {interest} is now called {plain(label)}.")
 
 
 @interests.command()
 def merge(interest: Interest, into: Interest) -> None:
     """Make one interest part of another."""
     call("POST", "/api/interests/{id}/merge", id=interest, into=into)
+    print(f"The pages of interest {interest} are now in interest {into}.")
 
 
 @interests.command()
-def mute(interest: Interest, undo: bool = False) -> None:
+def mute(interest: Interest, undo: Undo = False) -> None:
     """Stop suggestions from an interest."""
     call("POST", "/api/interests/{id}/edit", id=interest, muted=not undo)
+    print(f"Interest {interest} is {'not ' * undo}muted.")
 
 
 @interests.command()
-def private(interest: Interest, undo: bool = False) -> None:
+def private(interest: Interest, undo: Undo = False) -> None:
     """Never show an interest unasked."""
     call("POST", "/api/interests/{id}/edit", id=interest, private=not undo)
+    print(f"Interest {interest} is {'not ' * undo}private.")
 
 
 @interests.command()
 def move(url: str, into: Interest) -> None:
     """Put a page in another interest."""
     call("POST", "/api/interests/{id}/pages", id=into, url=url)
+    print(f"The page is now in interest {into}.")
 
 
 @interests.command()
 def rebuild() -> None:
-    """Grow the tree again from all pages. Your edits hold."""
-    call("POST", "/api/interests/rebuild")
+    """Read and place every page again. Your edits hold."""
+    with access() as engine, progress_bar("Rebuilding") as advance:
+        engine.call("POST", "/api/interests/rebuild")
+        engine.finish(advance)
+    print("Rebuilt.")

@@ -12,7 +12,7 @@ import msgspec
 import typer
 
 from wayside.cli.access import access, equip
-from wayside.cli.output import counted, plain, print_json
+from wayside.cli.output import counted, plain, print_json, progress_bar
 from wayside.errors import WaysideError
 from wayside.profile import Profile
 from wayside.sources import log as visit_log
@@ -29,15 +29,8 @@ log = logging.getLogger(__name__)
 
 def import_log(file: LogFile) -> None:
     """Read a visit log, and return when all of it is learned. Importing again doubles nothing."""
-    from rich.console import Console
-    from rich.progress import Progress
-
-    console, tally = Console(stderr=True), _Tally()
-    with (
-        access() as engine,
-        Progress(console=console, transient=True, disable=not console.is_terminal) as bar,
-    ):
-        task = bar.add_task("Reading", total=None)
+    tally = _Tally()
+    with access() as engine, progress_bar("Importing") as advance:
         for batch in _batches(visit_log.read(file), tally):
             receipt = engine.send(list(batch.values()))
             tally.accepted += receipt["accepted"]
@@ -48,8 +41,7 @@ def import_log(file: LogFile) -> None:
             raise WaysideError(
                 "Nothing was imported. A visit log has one JSON object to a line, with time and url."
             )
-        bar.update(task, description="Learning", total=tally.accepted)
-        engine.finish(lambda left: bar.update(task, completed=max(tally.accepted - left, 0)))
+        engine.finish(advance)
     print(f"Imported {counted(tally.accepted, 'visit')}.")
     for reason, count in tally.skipped.most_common():
         print(f"Kept out {counted(count, 'visit')}: {plain(reason)}.")

@@ -1,8 +1,9 @@
-"""Printing. Titles and addresses come from strangers, so they never reach the terminal as markup or escapes."""
+"""Printing. Titles and addresses come from strangers, so they never reach the terminal as escapes."""
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Annotated
 
 import typer
@@ -39,6 +40,24 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], title: 
     for row in rows:
         table.add_row(*(Text(_cell(cell)) for cell in row))
     console.print(table)
+
+
+@contextmanager
+def progress_bar(doing: str) -> Iterator[Callable[[int], None]]:
+    """Gives a function to tell how much is left. Only a terminal shows the bar."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console, most = Console(stderr=True), 0
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task(doing, total=None)
+
+        def advance(left: int) -> None:
+            nonlocal most
+            most = max(most, left)
+            bar.update(task, total=most, completed=most - left)
+
+        yield advance
 
 
 def _cell(value: object) -> str:

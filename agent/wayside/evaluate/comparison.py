@@ -28,7 +28,7 @@ def without(moment: Moment, lane: Lane, evidence: Set[str]) -> Moment:
     rows = np.unique(np.concatenate(others)) if others else np.arange(len(moment.keys))
     kept = [name not in evidence for name in FEATURES[lane].evidence]
     pairs = [column for column in range(moment.pairs.shape[1]) if PAIR_EVIDENCE[column] not in evidence]
-    keys = [moment.keys[row] for row in rows]
+    keys = [moment.keys[row] for row in rows.tolist()]
     return replace(
         moment, keys=keys, features=moment.features[rows] * kept, pairs=moment.pairs[rows][:, pairs]
     )

@@ -1,26 +1,26 @@
 """The interest tree as its owner meets it: paths, labels, privacy and edits."""
 
-from collections import Counter
 from collections.abc import Callable
+from itertools import islice
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wayside.errors import WaysideError
-from wayside.learn.interests import growth, labels, repairs
+from wayside.learn.interests import growth, repairs
 from wayside.learn.interests.tree import NOWHERE, ROOT, Node, Tree
+from wayside.library import naming
 from wayside.library.outline import outline
+from wayside.library.phrasebook import Phrasebook
 from wayside.store import contents, interests
 from wayside.store.content_fit import Fitted
 from wayside.store.database import Database
 from wayside.text.vectors import Floats, Ids, Vectors
 
-ROOT_LABEL = "Interests"
 MAX_NAME = 80
-PRIVATE_SHARE = 0.4  # of an interest's pages that are on a sensitive subject
-LABEL_SAMPLE = 60  # pages
-RELABEL_GROWTH = 1.5
+# An interest is private if this share of its pages is on a sensitive subject; inside a private one, less.
+PRIVATE_SHARE, INHERITED_SHARE = 0.4, 0.15
 
 
 class Interests:
@@ -28,8 +28,7 @@ class Interests:
         self._db = db
         self._fitted = fitted
         self._tree = Tree(vectors)
-        self._sensitive: set[int] = set()
-        self._sensitive_counts: Counter[int] | None = None
+        self._phrases = Phrasebook(None)
         interests.load(db, self._tree)
 
     @property
@@ -58,38 +57,45 @@ class Interests:
     def is_private(self, node: int) -> bool:
         if (said := self._said_private(node)) is not None:
             return said
-        if self._sensitive_counts is None:
-            holders = map(self._tree.holder, self._sensitive)
-            self._sensitive_counts = Counter(above for holder in holders for above in self.path(holder))
-        counts, nodes = self._sensitive_counts, self._tree.nodes
-        return any(counts[above] >= max(1, PRIVATE_SHARE * nodes[above].size) for above in self.path(node))
-
-    def muted_pages(self, pages: Ids) -> NDArray[np.bool_]:
-        return self._by_interest(pages, self.is_muted)
+        private = False
+        for above in (self._tree.nodes[each] for each in self.path(node)):
+            private = above.sensitive >= max(1, (INHERITED_SHARE if private else PRIVATE_SHARE) * above.size)
+        return private
 
     def private_pages(self, pages: Ids) -> NDArray[np.bool_]:
         """In a private interest, or on a sensitive subject and in none that the owner called not private."""
         private = self._by_interest(pages, self.is_private)
-        sensitive = np.array([page in self._sensitive for page in np.asarray(pages).tolist()], bool)
+        sensitive = np.array([page in self._tree.sensitive for page in np.asarray(pages).tolist()], bool)
         flagged = np.asarray(pages)[sensitive]
         private[sensitive] |= self._by_interest(flagged, lambda node: self._said_private(node) is None)
         return private
 
     def label(self, node: int) -> str:
+        """An outgrown label will do here: `relabel` renews those when there is time."""
+        namer = self._namer()
         for above in self.path(node):
-            self._label_children(self._tree.nodes[above].parent)
+            for due in namer.due(self._tree.nodes[above].parent, refresh=False):
+                namer.relabel(due)
         self._save()
-        return self._shown(self._tree.nodes[node]) if node in self._tree.nodes else ""
+        return naming.shown(self._tree.nodes[node]) if node in self._tree.nodes else ""
+
+    def relabel(self, limit: int | None = None) -> bool:
+        """Renew the labels that are due, or so many of them. True if there were any."""
+        namer, count = self._namer(), 0
+        parents = [node.id for node in self._tree.subtree(ROOT) if node.children]
+        for node in islice((node for parent in parents for node in namer.due(parent, refresh=True)), limit):
+            namer.relabel(node)
+            count += 1
+        self._save()
+        return count > 0
 
     def outline(self, now: float) -> dict[str, Any]:
         """The whole tree, as `wayside interests --json` prints it."""
-        for node in self._tree.subtree(ROOT):
-            self._label_children(node.id)
-        self._save()
+        self.relabel()
 
         def describe(node: Node) -> dict[str, Any]:
-            private, muted = self.is_private(node.id), self.is_muted(node.id)
-            return {"label": self._shown(node), "terms": [], "private": private, "muted": muted}
+            marks = {"private": self.is_private(node.id), "muted": self.is_muted(node.id)}
+            return {"label": naming.shown(node), "terms": node.terms.splitlines(), **marks}
 
         return outline(self._db, self._tree, now, describe)
 
@@ -100,39 +106,53 @@ class Interests:
         self._edit(node).name = name
         self._save()
 
+    def hold(self, node: int) -> None:
+        """Keep an interest as it is, because a wish hangs on it."""
+        self._edit(node)
+        self._save()
+
     def mute(self, node: int, on: bool) -> None:
         self._edit(node).muted = on
         self._save()
 
     def set_private(self, node: int, on: bool) -> None:
         self._edit(node).private = on
+        self._unlabel(self._tree.nodes[node].parent)
         self._save()
 
     def merge(self, node: int, into: int) -> None:
+        """What the owner called private stays so."""
         if node in self.path(into):
             raise WaysideError("An interest cannot be merged into itself or into a part of itself.")
-        self._edit(into)
-        self._edit(node)
+        self._require(node)
+        heir, gone = self._edit(into), self._tree.nodes[node]
+        heir.private, heir.labelled = self._said_private(node) or heir.private, 0
         self._tree.dissolve(node, into)
         repairs.regroup(self._tree, into)
+        repairs.prune(self._tree, gone.parent if gone.parent in self._tree.nodes else ROOT)
         self._save()
 
     def move(self, page: int, node: int) -> None:
-        if not contents.source(self._db, page):
-            raise WaysideError(f"There is no page {page}.")
+        holder = self._tree.holder(page)
         self._tree.put(page, self._edit(node).id)
+        if (traits := contents.traits(self._db, page)) and traits.original is not None:
+            self._tree.unfollow(page, traits.original)
+            contents.make_original(self._db, page)
+        repairs.prune(self._tree, holder)
         self._save()
 
-    def _edit(self, node: int) -> Node:
+    def _require(self, node: int) -> None:
         if not self.path(node):
-            raise WaysideError(f"There is no interest {node}.")
+            raise WaysideError(f"There is no interest {node}. `wayside interests` shows their numbers.")
+
+    def _edit(self, node: int) -> Node:
+        self._require(node)
         self._tree.nodes[node].edited = True
         self._tree.changed_nodes.add(node)
         return self._tree.nodes[node]
 
     def _save(self) -> None:
         if self._tree.changed_nodes or self._tree.moved_pages:
-            self._sensitive_counts = None
             with self._db:
                 interests.save(self._db, self._tree)
 
@@ -148,26 +168,11 @@ class Interests:
         nodes, places = np.unique(leaves, return_inverse=True)
         return np.array([test(node) for node in nodes.tolist()], bool)[places]
 
-    def _shown(self, node: Node) -> str:
-        return ROOT_LABEL if node.id == ROOT else node.name or node.label
+    def _unlabel(self, node: int) -> None:
+        """Drop the labels from here up, since they may quote what must no longer be shown."""
+        for above in self._tree.lineage(node):
+            above.label, above.terms, above.labelled = "", "", 0
+            self._tree.changed_nodes.add(above.id)
 
-    def _label_children(self, parent: int) -> None:
-        tree = self._tree
-        children = sorted((tree.nodes[c] for c in tree.nodes[parent].children), key=lambda n: (-n.size, n.id))
-        taken = {self._shown(n).casefold() for n in tree.lineage(parent)}
-        taken |= {n.name.casefold() for n in children if n.name}
-        for node in children:
-            fresh = node.labelled / RELABEL_GROWTH <= node.size <= node.labelled * RELABEL_GROWTH
-            if not node.name and (not fresh or node.label.casefold() in taken):
-                own = tree.members(node.id)
-                rest = np.setdiff1d(tree.members(parent), own)
-                usage, around = (
-                    labels.Usage.of(contents.phrases(self._db, p[:: 1 + len(p) // LABEL_SAMPLE]))
-                    for p in (own, rest)
-                )
-                ranked = labels.describe(
-                    usage, around, self._fitted.space.vocabulary, self._fitted.collocations
-                )
-                node.label, node.labelled = labels.choose(usage, ranked, taken), node.size
-                tree.changed_nodes.add(node.id)
-            taken.add(self._shown(node).casefold())
+    def _namer(self) -> naming.Namer:
+        return naming.Namer(self._db, self._tree, self._fitted, self._phrases.meanings, self.is_private)

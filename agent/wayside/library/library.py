@@ -2,18 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wayside.capture.urls import search_query
-from wayside.learn.interests import growth, repairs
-from wayside.learn.interests.sensitive import is_sensitive
+from wayside.learn.interests import growth
 from wayside.learn.interests.tree import NOWHERE, ROOT
 from wayside.library import reading, related
 from wayside.library.interests import Interests
-from wayside.library.refits import Fit, refit, snapshot
+from wayside.library.phrasebook import Phrasebook
+from wayside.library.refits import Fit
 from wayside.store import content_fit, contents
 from wayside.store.content_fit import Fitted
 from wayside.store.database import Database
@@ -21,12 +19,11 @@ from wayside.text.boilerplate import REPEATS
 from wayside.text.embeddings import Embedder
 from wayside.text.fingerprints import Fingerprints, alike
 from wayside.text.space import Features, Space
-from wayside.text.vectors import WIDTH, Floats, Ids, Vectors, quantize
+from wayside.text.vectors import Floats, Ids, Vectors, quantize
 from wayside.text.words import bare, term, words
 
 FIRST_REFIT = 12  # changed pages
 REFIT_GROWTH, SETTLE_GROWTH = 0.25, 0.02
-CACHED_PHRASES = 8192
 SHARED_WORDS = 3
 
 
@@ -34,12 +31,9 @@ class Library(Interests):
     """Mirrors its tables in memory: after a transaction is rolled back, make a new one."""
 
     def __init__(self, db: Database) -> None:
-        self._embedder: Embedder | None = None
         self._vectors = Vectors()
         self._fingerprints = Fingerprints()
-        self._phrase_features = lru_cache(CACHED_PHRASES)(
-            lambda t: reading.phrase_features(t, self._embedder)
-        )
+        self._rereading: list[int] = []
         for pages, codes in contents.vectors(db):
             self._vectors.put(pages, codes)
         fitted = content_fit.load(db)
@@ -49,15 +43,17 @@ class Library(Interests):
             self._note(page, traits)
 
     def use(self, embedder: Embedder) -> None:
-        self._embedder = embedder
-        self._phrase_features.cache_clear()
+        self._phrases = Phrasebook(embedder)
 
     def behind(self) -> int:
-        """How many pages still lack an embedding from the model in use."""
-        return len(contents.unembedded(self._db, self._embedder.name)) if self._embedder else 0
+        """How many pages wait to be read again: for a rebuild, or for an embedding from the model in use."""
+        embedder = self._phrases.embedder
+        return len(self._rereading) + (contents.count_unembedded(self._db, embedder.name) if embedder else 0)
 
     def catch_up(self, limit: int) -> None:
-        for page in contents.unembedded(self._db, self._embedder.name, limit) if self._embedder else ():
+        embedder = self._phrases.embedder
+        pages, self._rereading = self._rereading[:limit], self._rereading[limit:]
+        for page in pages or (contents.unembedded(self._db, embedder.name, limit) if embedder else ()):
             self._learn(page, again=True)
         self._save()
 
@@ -72,9 +68,7 @@ class Library(Interests):
 
     def remove(self, page: int) -> None:
         """Unlearn a page that is about to be deleted."""
-        for node in self._tree.lineage(self._tree.holder(page)):
-            node.label, node.labelled = "", 0
-            self._tree.changed_nodes.add(node.id)
+        self._unlabel(self._tree.holder(page))
         copies = self._withdraw(page)
         contents.delete(self._db, page)
         for copy in copies:
@@ -85,21 +79,14 @@ class Library(Interests):
         return self._vectors[pages]
 
     def phrase_vectors(self, texts: Sequence[str]) -> Floats:
-        vectors = [self._fitted.space.vector(self._phrase_features(text)) for text in texts]
-        return np.array(vectors, np.float32).reshape(len(texts), WIDTH)
+        return self._phrases.vectors(self._fitted.space, texts)
 
     def phrase_meanings(self, texts: Sequence[str]) -> Floats:
         """Unit rows for comparing phrases with each other, which the bare embedding does best."""
-        if not self._embedder:
-            return self.phrase_vectors(texts)
-        meanings = np.zeros((len(texts), self._embedder.width), np.float32)
-        for row, text in enumerate(texts):
-            if embedding := self._phrase_features(text).embedding:
-                meanings[row] = embedding.codes
-        return meanings / np.linalg.norm(meanings, axis=1, keepdims=True).clip(1)
+        return self._phrases.meanings(texts) if self._phrases.embedder else self.phrase_vectors(texts)
 
     def is_sensitive(self, text: str) -> bool:
-        return is_sensitive(words(text))
+        return self._phrases.is_sensitive(text)
 
     def related(self, page: int, allowed: NDArray[np.bool_], count: int) -> list[related.Match]:
         return related.related(self._db, self._fitted.space, self._vectors, page, allowed, count)
@@ -137,29 +124,25 @@ class Library(Interests):
         contents.save_vectors(self._db, pages, fit.vectors[kept])
         for _, page, _, features in list(contents.features_since(self._db, fit.fitted.stamp)):
             self._represent(page, features)
-        self._tree.recount()
-        for node in self._tree.nodes.values():
-            node.labelled = 0
-        self._tree.changed_nodes.update(self._tree.nodes)
+        growth.review_top(self._tree)
         self._save()
 
     def rebuild(self) -> None:
-        for page in contents.worded_pages(self._db):
-            self._learn(page)
-        self.adopt(refit(snapshot(self._db)))
-        repairs.regroup(self._tree, ROOT)
-        self._save()
+        """Have every page read and placed again, by `catch_up`. Edited interests keep their pages."""
+        self._rereading = contents.worded_pages(self._db)
+        for node in self._tree.nodes.values():
+            node.labelled = 0
 
     def _learn(self, page: int, again: bool = False) -> list[int]:
         source = contents.source(self._db, page)
         known = contents.traits(self._db, page)
-        if not source or not (known or any(source.wording) or search_query(source.url)):
+        if not source or not (known or reading.says_anything(source)):
             return []
         others = contents.site_sample(self._db, source.site, page)
         wording = reading.subject_wording(source, list(others.values()))
         if known and known.digest == reading.digest(wording) and not again:
             return []
-        content = reading.read(source, wording, self._embedder)
+        content = reading.read(source, wording, self._phrases.embedder)
         keeper = growth.keeper(self._tree, page)
         copies = self._withdraw(page)
         traits = content.traits
@@ -179,8 +162,7 @@ class Library(Interests):
         return [] if known else list(others)
 
     def _note(self, page: int, traits: contents.Traits) -> None:
-        if traits.sensitive:
-            self._sensitive.add(page)
+        self._tree.mark(page, bool(traits.sensitive))
         if traits.original is not None:
             self._tree.follow(page, traits.original)
         elif self._tree.holder(page) != NOWHERE:
@@ -192,7 +174,7 @@ class Library(Interests):
         growth.withdraw(self._tree, page)
         self._vectors.drop(page)
         self._fingerprints.drop(page)
-        self._sensitive.discard(page)
+        self._tree.mark(page, False)
         return self._tree.followers.pop(page, [])
 
     def _represent(self, page: int, features: Features) -> None:

@@ -1,9 +1,12 @@
 """From a stored page to what is kept of its meaning."""
 
+import re
+from functools import lru_cache
+from urllib.parse import unquote_plus
 from zlib import crc32
 
 from wayside.capture.urls import is_front_page, search_query
-from wayside.learn.interests.sensitive import is_sensitive
+from wayside.learn.interests.sensitive import PROBES, is_sensitive
 from wayside.store.contents import Content, Source, Traits
 from wayside.text.boilerplate import Wording, own_wording
 from wayside.text.embeddings import Embedder
@@ -11,10 +14,14 @@ from wayside.text.fingerprints import fingerprint
 from wayside.text.phrases import key_phrases
 from wayside.text.space import Embedding, Features
 from wayside.text.terms import bag
-from wayside.text.vectors import quantize
+from wayside.text.vectors import Floats, quantize, unit
 from wayside.text.words import term, words
 
 MIN_TEXT = 12  # terms; fewer are too few to call two pages duplicates by
+
+
+def says_anything(source: Source) -> bool:
+    return any(source.wording) or bool(search_query(source.url)) or is_sensitive(address_words(source.url))
 
 
 def subject_wording(source: Source, others: list[Wording]) -> Wording:
@@ -33,27 +40,39 @@ def digest(wording: Wording) -> int:
     return crc32("\n".join(wording).encode(errors="replace"))
 
 
+def address_words(url: str) -> list[str]:
+    return re.findall(r"[^\W_]+", unquote_plus(url))
+
+
 def read(source: Source, wording: Wording, embedder: Embedder | None) -> Content:
     title, text = words(wording.title), words(wording.text)
     title_terms, text_terms = [*map(term, title)], [*map(term, text)]
+    terms = bag(title_terms, text_terms)
+    embedding = embed("\n".join(wording).strip() if len(terms) else "", embedder)
     has_text = len(text_terms) - text_terms.count(0) >= MIN_TEXT
+    # What a site repeats in every title may be just what gives it away.
+    heading = [*words(source.wording.title), *address_words(source.url)]
     traits = Traits(
         site=source.site,
         digest=digest(wording),
         front=is_front_page(source.url) and not search_query(source.url),
         original=None,
-        sensitive=is_sensitive(title, text),
+        sensitive=is_sensitive(heading, text, closeness(embedding, embedder)),
         has_text=has_text,
         fingerprint=fingerprint(text_terms if has_text else title_terms + text_terms),
     )
-    terms = bag(title_terms, text_terms)
-    embedding = embed("\n".join(wording).strip() if len(terms) else "", embedder)
     return Content(traits, Features(terms, embedding), key_phrases(title, text))
 
 
-def phrase_features(text: str, embedder: Embedder | None) -> Features:
-    terms = bag([*map(term, words(text))])
-    return Features(terms, embed(text if len(terms) else "", embedder))
+def closeness(embedding: Embedding | None, embedder: Embedder | None) -> float:
+    if not (embedder and embedding):
+        return 0
+    return float((_probes(embedder) @ unit(embedding.codes)).max()) * embedding.fluency
+
+
+@lru_cache(maxsize=1)
+def _probes(embedder: Embedder) -> Floats:
+    return embedder.embed(PROBES)
 
 
 def embed(text: str, embedder: Embedder | None) -> Embedding | None:

@@ -11,7 +11,7 @@ from wayside.text.space import Features, Space
 from wayside.text.vectors import Vectors
 
 SHORTLIST = 20
-LIKENESS_WEIGHT = 0.3
+LIKENESS_WEIGHT = 0.55
 WEAK, STRONG = 0.15, 0.45
 
 

@@ -46,7 +46,7 @@ class Worker:
             self.wake()
 
     async def unlearned(self) -> int:
-        """The work that is not in the inbox: pages to embed, and a refit."""
+        """The work that is not in the inbox: pages to read again, and a refit."""
         engine = self.engine
         behind, due = await self.run(lambda: (engine.library.behind(), engine.settling or engine.refit_due()))
         return behind + bool(self._refit or (due and time.monotonic() >= self._refit_after))
@@ -82,11 +82,12 @@ class Worker:
         if await self.run(self._learn_slice, not self._refit):
             return True
         if not self._refit and await self.run(self.engine.library.behind) > 0:
-            await self.run(self.engine.embed_some)
+            await self.run(self.engine.reread_some)
             return True
-        if not self._refit:
-            await self._child.stop()
-        return False
+        if self._refit:
+            return False
+        await self._child.stop()
+        return await self.run(self.engine.relabel_some)
 
     def _learn_slice(self, imports: bool) -> bool:
         db, deadline = self.engine.db, time.monotonic() + SLICE

@@ -26,12 +26,8 @@ def save(db: Database, fitted: Fitted) -> None:
     del arrays["vocabulary"]
     file = io.BytesIO()
     np.savez(file, collocations=np.array(sorted(fitted.collocations), np.uint32), **arrays)
-    clear(db)
-    db.execute("INSERT INTO content_fit VALUES (?, ?, ?)", (fitted.stamp, fitted.pages, file.getvalue()))
-
-
-def clear(db: Database) -> None:
     db.execute("DELETE FROM content_fit")
+    db.execute("INSERT INTO content_fit VALUES (?, ?, ?)", (fitted.stamp, fitted.pages, file.getvalue()))
 
 
 def load(db: Database) -> Fitted | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from wayside.store.database import Database
+from wayside.store.database import Database, as_list
 from wayside.text.boilerplate import Wording
 from wayside.text.phrases import Phrases
 from wayside.text.space import Embedding, Features
@@ -66,7 +66,7 @@ def openings(db: Database, pages: Ids, length: int) -> list[str]:
     """Each page's title and the start of its text."""
     sql = """SELECT title || char(10) || substr(coalesce(text, ''), 1, ?) FROM pages
         LEFT JOIN texts ON page = id WHERE id IN (SELECT value FROM json_each(?))"""
-    return [text for (text,) in db.execute(sql, (length, _json(pages)))]
+    return [text for (text,) in db.execute(sql, (length, as_list(map(int, pages))))]
 
 
 def save(db: Database, page: int, content: Content) -> None:
@@ -97,7 +97,7 @@ def all_traits(db: Database) -> Iterator[tuple[int, Traits]]:
 
 
 def features(db: Database, pages: Iterable[int]) -> dict[int, Features]:
-    rows = db.execute(f"SELECT page, {_FEATURES} FROM contents WHERE {_AMONG}", (_json(pages),))
+    rows = db.execute(f"SELECT page, {_FEATURES} FROM contents WHERE {_AMONG}", (as_list(map(int, pages)),))
     return {row[0]: _features(*row[1:]) for row in rows}
 
 
@@ -108,30 +108,39 @@ def features_since(db: Database, stamp: int) -> Iterator[tuple[int, int, bool, F
     return ((row[0], row[1], bool(row[2]), _features(*row[3:])) for row in db.execute(sql, (stamp,)))
 
 
-def phrases(db: Database, pages: Iterable[int]) -> list[Phrases]:
-    sql = f"SELECT phrases FROM contents WHERE {_AMONG} AND json_valid(CAST(phrases AS TEXT))"
-    return [Phrases(*msgspec.json.decode(blob)) for (blob,) in db.execute(sql, (_json(pages),))]
+def phrases(db: Database, pages: Iterable[int]) -> dict[int, Phrases]:
+    sql = f"SELECT page, phrases FROM contents WHERE {_AMONG} AND json_valid(CAST(phrases AS TEXT))"
+    return {
+        page: Phrases(*msgspec.json.decode(blob))
+        for page, blob in db.execute(sql, (as_list(map(int, pages)),))
+    }
+
+
+def make_original(db: Database, page: int) -> None:
+    db.execute("UPDATE contents SET original = NULL WHERE page = ?", (page,))
 
 
 def latest_stamp(db: Database) -> int:
     return int(db.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = 'contents'").get or 0)
 
 
-def unembedded(db: Database, model: str, limit: int = -1) -> list[int]:
+def unembedded(db: Database, model: str, limit: int) -> list[int]:
     """Pages without an embedding from this model, newest first."""
-    sql = """SELECT page FROM contents WHERE model < ?1 UNION ALL SELECT page FROM contents WHERE model > ?1
-        ORDER BY page DESC LIMIT ?2"""
+    sql = """SELECT * FROM (
+            SELECT page FROM contents WHERE model < ?1 ORDER BY model DESC, page DESC LIMIT ?2)
+        UNION ALL SELECT page FROM contents WHERE model > ?1 LIMIT ?2"""
     return [page for (page,) in db.execute(sql, (model, limit))]
+
+
+def count_unembedded(db: Database, model: str) -> int:
+    sql = """SELECT (SELECT count(*) FROM contents WHERE model < ?1)
+        + (SELECT count(*) FROM contents WHERE model > ?1)"""
+    return int(db.execute(sql, (model,)).get)
 
 
 def worded_pages(db: Database) -> list[int]:
     sql = """SELECT id FROM pages WHERE title != '' UNION SELECT page FROM texts
         UNION SELECT page FROM contents"""
-    return [page for (page,) in db.execute(sql)]
-
-
-def without_vector(db: Database) -> list[int]:
-    sql = f"SELECT page FROM contents EXCEPT SELECT page FROM vectors WHERE length(vector) = {WIDTH}"
     return [page for (page,) in db.execute(sql)]
 
 
@@ -155,7 +164,3 @@ def pages(db: Database) -> list[int]:
 def _features(terms: bytes, model: str, embedding: bytes, fluency: float) -> Features:
     embedded = Embedding(model, np.frombuffer(embedding, np.int8), fluency) if embedding else None
     return Features(np.frombuffer(terms, BAG), embedded)
-
-
-def _json(pages: Iterable[int]) -> str:
-    return str([int(page) for page in pages])

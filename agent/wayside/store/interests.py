@@ -6,7 +6,7 @@ from collections.abc import Container, Iterator
 from wayside.learn.interests.tree import NOWHERE, ROOT, Tree
 from wayside.store.database import Database
 
-_FIELDS = ("unreviewed", "label", "labelled", "edited", "name", "muted", "private")
+_FIELDS = ("unreviewed", "label", "terms", "labelled", "edited", "name", "muted", "private")
 
 
 def save(db: Database, tree: Tree) -> None:
@@ -14,7 +14,7 @@ def save(db: Database, tree: Tree) -> None:
     for changed in sorted(tree.changed_nodes):
         if node := tree.nodes.get(changed):
             row = (node.id, node.parent, *(getattr(node, name) for name in _FIELDS))
-            db.execute("REPLACE INTO interests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+            db.execute("REPLACE INTO interests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
         else:
             db.execute("DELETE FROM interests WHERE id = ?", (changed,))
     for page in sorted(tree.moved_pages):

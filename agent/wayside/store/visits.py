@@ -34,7 +34,7 @@ def find(db: Database, visit: Visit, page: int | None) -> Stored | None:
 
 
 def save(db: Database, visit: Visit, page: int, referrer: int | None, repeats: Stored | None) -> None:
-    """Add a visit, or fill in the one that it repeats. Attention only grows, whatever the order of arrival."""
+    """Add a visit, or fill in the one that it repeats. Attention only grows, whichever came first."""
     db.execute(
         """INSERT INTO visits VALUES (
                :id, :uid, :time, :page, nullif(:url, (SELECT key FROM pages WHERE id = :page)), :dwell,
@@ -51,7 +51,7 @@ def save(db: Database, visit: Visit, page: int, referrer: int | None, repeats: S
 
 def retract(db: Database, uid: str) -> list[Stored]:
     query = "DELETE FROM visits WHERE uid = ? RETURNING id, time, page"
-    return [Stored(*row) for row in db.execute(query, (uid,)).fetchall()]
+    return [Stored._make(row) for row in db.execute(query, (uid,))]
 
 
 def save_event(db: Database, event: BrowserEvent) -> None:

@@ -38,3 +38,7 @@ def add_feedback(db: Database, time: float, kind: Kind, url: str, interest: int 
 
 def delete_feedback(db: Database, number: int) -> bool:
     return bool(db.execute("DELETE FROM feedback WHERE id = ? RETURNING 1", (number,)).get)
+
+
+def move_feedback(db: Database, interest: int, into: int) -> None:
+    db.execute("UPDATE feedback SET interest = ? WHERE interest = ?", (into, interest))

@@ -63,7 +63,9 @@ def candidates(context: Context, outlinks: Outlinks, matched: Matched) -> Candid
     def interest(row: int) -> str | None:
         path = paths[row][paths[row] > 0].tolist()
         fits = path and knowledge.quotable(path[-1:])
-        return f"Linked from this page, and fits your interest in {knowledge.name(path[-1])}" if fits else None
+        return (
+            f"Linked from this page, and fits your interest in {knowledge.name(path[-1])}" if fits else None
+        )
 
     def often_linked(row: int) -> str | None:
         others = "another page" if linked[row] == 1 else f"{linked[row]} other pages"
@@ -90,7 +92,9 @@ def candidates(context: Context, outlinks: Outlinks, matched: Matched) -> Candid
     )
 
 
-def _subject(context: Context, vectors: Floats, meanings: Floats, depth: float, knowledge: Knowledge) -> Columns:
+def _subject(
+    context: Context, vectors: Floats, meanings: Floats, depth: float, knowledge: Knowledge
+) -> Columns:
     """How each link stands to the page, and to the other links."""
     library = knowledge.library
     title = pages.by_id(knowledge.db, [context.page])[context.page].title

@@ -18,7 +18,7 @@ def columns(context: Context, pages: Ints) -> Columns:
         entered[trail.session[rows], column] = np.where(trail.stayed[rows], trail.time[rows], -np.inf)
 
     def record(marked: Bools) -> tuple[Floats, Floats]:
-        """In the sessions that reached a mark before the page: how often it then came soon, and how often not."""
+        """In sessions that reached a mark before the page: how often it came soon, and how often not."""
         rows = past.openings(marked)
         wait = entered[trail.session[rows]] - trail.time[rows, None]
         weight = past.weight[rows]

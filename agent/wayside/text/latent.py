@@ -14,12 +14,12 @@ from wayside.text.vectors import SCAN_ROWS, Floats, unit
 
 MAX_VOCABULARY = 20_000
 MAX_LATENT = 128
-NEIGHBOURS = 14
-PAGES_PER_NEIGHBOUR = 15
-RIDGE, RIDGE_PAGES = 0.6, 800
+NEIGHBOURS = 20
+PAGES_PER_NEIGHBOUR = 12
+RIDGE, RIDGE_PAGES = 0.4, 800
 POWER = 1.0
 LATENT_GROWTH = 2.5
-LATENT_POWER = 0.5
+LATENT_POWER = 0.0
 MEAN_PRIOR = 10  # pages; the mean of fewer says more about them than about their language
 
 

@@ -15,7 +15,7 @@ from wayside.text.vectors import WIDTH, Codes, Floats, unit
 
 SUBJECT = 96
 DETAIL = WIDTH - SUBJECT
-DETAIL_WEIGHT = 0.5
+DETAIL_WEIGHT = 0.35
 # The embedding's share of a vector. It knows more than a title's few terms, and little of a foreign page.
 SHORT_SHARE, LONG_SHARE, FOREIGN_SHARE = 0.85, 0.6, 0.1
 SHORT, LONG = 10, 40  # terms

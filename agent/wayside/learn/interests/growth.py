@@ -7,35 +7,36 @@ from wayside.learn.interests.tree import NOWHERE, ROOT, Node, Tree
 from wayside.text.vectors import Floats
 
 MIN_FIT = 0.05
-DESCENT = 0.8
-NORM = 0.5
-SECOND_LOOKS = 3
-REVIEW_GROWTH = 0.1
+BEAM = 3  # concepts that are followed at each level, since the broadest ones describe a page worst
+CONCEPT_DISCOUNT = 0.8  # a page stays with a concept only if it fits it clearly better than any cluster
+SECOND_LOOKS = 5  # old pages that are placed again for each new one
+REVIEW_GROWTH = 0.25  # an interest is repaired when it has grown by this share, within bounds
 MIN_REVIEW, MAX_REVIEW = 2, 200
 
 
 def classify(tree: Tree, vector: Floats, start: int = ROOT, holder: int = NOWHERE) -> int:
-    """Descend through each concept's classifier while the page fits a child about as well as the concept.
+    """Descend through the concepts' classifiers, and give the interest that the page fits best.
 
     If the page is in the tree, `holder` says where, so that it does not vote for its own place.
     """
     own = {node.id for node in tree.lineage(holder)}
-    node, bar = tree.nodes[start], MIN_FIT
-    while node.children:
-        children = [tree.nodes[child] for child in node.children]
+    beam, best, bar = [tree.nodes[start]], start, MIN_FIT
+    while children := [tree.nodes[child] for node in beam for child in node.children]:
         fits = _fits(children, vector, own)
-        best = int(fits.argmax())
-        if fits[best] < bar:
-            break
-        node, bar = children[best], max(MIN_FIT, DESCENT * fits[best])
-    return node.id
+        ranked = sorted(zip(fits.tolist(), children, strict=True), key=lambda pair: -pair[0])
+        for fit, child in ranked:
+            if (fit := fit * (CONCEPT_DISCOUNT if child.children else 1)) > bar:
+                best, bar = child.id, fit
+        beam = [child for _, child in ranked if child.children][:BEAM]
+    return best
 
 
 def _fits(nodes: list[Node], vector: Floats, own: set[int]) -> Floats:
+    """Between the mean cosine with the members, which favours tight interests, and that with their sum."""
     totals = np.array([node.total - vector if node.id in own else node.total for node in nodes])
     sizes = np.array([max(node.size - (node.id in own), 1) for node in nodes], np.float32)
     lengths = np.maximum(np.sqrt(np.einsum("ij,ij->i", totals, totals)), 1e-3)
-    return np.asarray(totals @ vector / (lengths**NORM * sizes ** (1 - NORM)), np.float32)
+    return np.asarray(totals @ vector / np.sqrt(lengths * sizes), np.float32)
 
 
 def place(tree: Tree, page: int, within: int = ROOT) -> None:
@@ -58,6 +59,14 @@ def reconsider(tree: Tree, page: int) -> None:
     if holder != NOWHERE:
         tree.put(page, classify(tree, tree.vectors[page], keeper(tree, page), holder))
         prune(tree, holder)
+
+
+def review_top(tree: Tree) -> None:
+    """After the vectors have changed: repair the top two levels. Arrivals see to the rest."""
+    tree.recount()
+    regroup(tree, ROOT)
+    for child in list(tree.nodes[ROOT].children):
+        regroup(tree, child)
 
 
 def keeper(tree: Tree, page: int) -> int:

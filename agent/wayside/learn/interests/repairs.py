@@ -1,126 +1,135 @@
-"""Local repairs, which undo the effects of arrival order."""
+"""Local repairs, which undo the effects of arrival order.
 
-from dataclasses import dataclass, field
+WebDCC merges, splits and promotes concepts one at a time. Here one step does all three: the top of a
+subtree is opened up to a bounded number of items, which are clustered again.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
 
+from wayside.learn.interests import dendrogram
+from wayside.learn.interests.dendrogram import Group
 from wayside.learn.interests.tree import MAX_CHILDREN, MAX_DEPTH, ROOT, Node, Tree
+from wayside.text.vectors import Floats
 
-WINDOW = 256
-LOYALTY = 0.02
-GAP = 0.08
-SAME = 0.5
-MIN_SIZE = 3
-
-
-def smallest(tree: Tree) -> int:
-    return max(MIN_SIZE, round(tree.nodes[ROOT].size ** (1 / 3) / 3))
+WINDOW = 256  # items in one repair, which bounds its cost
+LOYALTY = 0.01  # added to the similarity of two items for each interest that they share already
+SAME = 0.35  # the overlap (Dice) at which a group continues an interest, and keeps its id
+MIN_SIZE = 4  # pages
+DIVISIBLE = 3  # times the least size, for a cluster to become a concept
+UNCHANGED = 0.75  # the overlap below which its label gets a new look
+PAGES_PER_NODE = 4  # at the least, over the whole tree
 
 
 def prune(tree: Tree, node: int) -> None:
     """Dissolve what a departure has left too small to be an interest."""
     for above in list(tree.lineage(node))[:-1]:
-        if above.size < MIN_SIZE - 1 and not above.edited:
+        if above.size < MIN_SIZE - 1 and not above.edited and tree.can_dissolve(above.id):
             tree.dissolve(above.id)
 
 
-@dataclass(eq=False)
-class Group:
-    items: list[int]
-    size: int
-    height: int
-    level: float = np.inf
-    parts: list["Group"] = field(default_factory=list)
+@dataclass(frozen=True)
+class _Window:
+    """The items of a repair: first the interests that move as a whole, then single pages."""
+
+    whole: list[Node]
+    pages: list[int]
+    opened: list[Node]
+
+    @classmethod
+    def below(cls, tree: Tree, top: Node) -> "_Window":
+        """Opens the largest interests first. One that its owner edited is never opened."""
+        whole, pages = [tree.nodes[child] for child in top.children], list(top.pages[-WINDOW // 2 :])
+        opened = []
+        while fitting := [
+            node
+            for node in whole
+            if not node.edited and len(whole) + len(pages) + len(node.children) + len(node.pages) <= WINDOW
+        ]:
+            opened.append(largest := max(fitting, key=lambda node: node.size))
+            whole.remove(largest)
+            whole += [tree.nodes[child] for child in largest.children]
+            pages += largest.pages
+        return cls(whole, pages, opened)
+
+    def membership(self, tree: Tree) -> Floats:
+        """1 where an item lies below an opened interest."""
+        columns = {node.id: column for column, node in enumerate(self.opened)}
+        holders = [node.parent for node in self.whole] + [tree.holder(page) for page in self.pages]
+        inside = np.zeros((len(holders), len(columns)), np.float32)
+        for item, holder in enumerate(holders):
+            inside[item, [columns[above.id] for above in tree.lineage(holder) if above.id in columns]] = 1
+        return inside
 
 
 def regroup(tree: Tree, top: int) -> None:
-    root = tree.nodes[top]
-    root.unreviewed = 0
-    opened: list[Node] = []
-    whole = [tree.nodes[c] for c in root.children]
-    pages = list(root.pages[-WINDOW // 2 :])
-    while True:
-        room = WINDOW - len(whole) - len(pages)
-        able = [n for n in whole if not n.edited and len(n.children) + len(n.pages) <= room]
-        if not able:
-            break
-        n = max(able, key=lambda n: n.size)
-        whole.remove(n)
-        opened.append(n)
-        whole += [tree.nodes[c] for c in n.children]
-        pages += n.pages
-    count = len(whole) + len(pages)
-    if count < 2:
+    """Cluster the items below an interest again, and keep the id of each interest that is still there."""
+    tree.nodes[top].unreviewed = 0
+    window = _Window.below(tree, tree.nodes[top])
+    shapes = [(node.size, 1 + tree.height(node.id), 1) for node in window.whole] + [(1, 0, 0)] * len(
+        window.pages
+    )
+    if len(shapes) < 2:
         return
-    sizes = np.array([n.size for n in whole] + [1] * len(pages))
-    means = np.vstack([*(n.total / max(n.size, 1) for n in whole), tree.vectors[pages]])
-    column = {n.id: i for i, n in enumerate(opened)}
-    inside = np.zeros((count, len(opened)), np.float32)
-    for i, h in enumerate([n.parent for n in whole] + [tree.holder(p) for p in pages]):
-        inside[i, [column[a.id] for a in tree.lineage(h) if a.id in column]] = 1
-    sim = means @ means.T + LOYALTY * inside @ inside.T
-    groups = [
-        Group([i], int(s), 1 + tree.height(whole[i].id) if i < len(whole) else 0) for i, s in enumerate(sizes)
-    ]
-    np.fill_diagonal(sim, -np.inf)
-    for _ in range(count - 1):
-        a, b = divmod(int(sim.argmax()), count)
-        x, y = groups[a], groups[b]
-        groups[a] = Group(
-            x.items + y.items, x.size + y.size, max(x.height, y.height), float(sim[a, b]), [x, y]
-        )
-        wx, wy = max(x.size, 1), max(y.size, 1)
-        sim[a] = sim[:, a] = (wx * sim[a] + wy * sim[b]) / (wx + wy)
-        sim[b] = sim[:, b] = -np.inf
-    least = smallest(tree)
-    plan: list[tuple[Group, int]] = []
-    home = np.full(count, -1)
+    means = np.vstack(
+        [*(node.total / max(node.size, 1) for node in window.whole), tree.vectors[window.pages]]
+    )
+    inside = window.membership(tree)
+    items = [Group([item], *shape) for item, shape in enumerate(shapes)]
+    groups = dendrogram.link(items, means, LOYALTY * inside @ inside.T)
+    sizes = np.array([item.size for item in items], np.float32)
+    _match(groups[:-1], window.opened, inside, sizes)
 
-    def real(g: Group) -> bool:
-        return g.size >= least or g.height > 0
+    plan = _plan(groups[-1], tree, top, len(window.opened))
+    _match([group for group, _ in plan], window.opened, inside, sizes)
 
-    def cut(g: Group, at: int, room: int) -> None:
-        home[g.items] = at
-        if room == 0 or (g.size < 2 * least + 2 and (at >= 0 or top != ROOT)):
-            return
-        pieces = [g]
-        while True:
-            able = [p for p in pieces if p.parts and real(p)]
-            if not able:
-                break
-            tall = [p for p in able if p.height >= room]
-            p = min(tall or able, key=lambda p: p.level)
-            n = sum(map(real, pieces))
-            if not tall and (n >= MAX_CHILDREN or (p.level > g.level + GAP and p.size < 0.8 * g.size)):
-                break
-            pieces.remove(p)
-            pieces += p.parts
-        for p in pieces:
-            if p.parts and real(p):
-                plan.append((p, at))
-                cut(p, len(plan) - 1, room - 1)
+    ids, homes = {groups[-1]: top}, np.full(len(items), top)
+    for group, parent in plan:
+        ids[group] = homes[group.items] = tree.create(top).id if group.known is None else group.known
+        tree.graft(ids[group], ids[parent])
+        tree.nodes[ids[group]].unreviewed = 0
+        tree.changed_nodes.add(ids[group])
+    for node, home in zip(window.whole, homes.tolist(), strict=False):
+        tree.graft(node.id, home)
+    for page, home in zip(window.pages, homes[len(window.whole) :].tolist(), strict=True):
+        tree.put(page, home)
+    for gone in sorted({node.id for node in window.opened} - set(ids.values())):
+        tree.dissolve(gone)
 
-    cut(groups[a], -1, MAX_DEPTH - len(tree.path(top)))
-    member = np.zeros((len(plan), count), np.float32)
-    for i, (g, _) in enumerate(plan):
-        member[i, g.items] = sizes[g.items]
-    overlap = 2 * (member @ inside) / (member.sum(1)[:, None] + sizes @ inside + 1e-9)
-    ids: dict[int, int] = {}
-    while overlap.size and overlap.max() >= SAME:
-        i, j = divmod(int(overlap.argmax()), len(opened))
-        ids[i] = opened[j].id
-        overlap[i] = overlap[:, j] = 0
-    ids[-1] = top
-    for i, (_, at) in enumerate(plan):
-        if i in ids:
-            tree.graft(ids[i], ids[at])
-        else:
-            ids[i] = tree.create(ids[at]).id
-        tree.nodes[ids[i]].unreviewed = 0
-    for n, at in zip(whole, home, strict=False):
-        tree.graft(n.id, ids[at])
-    for page, at in zip(pages, home[len(whole) :], strict=True):
-        tree.put(page, ids[at])
-    for n in opened:
-        if n.id not in ids.values():
-            tree.dissolve(n.id)
+
+def _plan(whole: Group, tree: Tree, top: int, replaced: int) -> list[tuple[Group, Group]]:
+    """The groups that become interests, each with its parent, parents first."""
+    pages = tree.nodes[ROOT].size
+    # Longer histories get larger clusters, so that interests multiply more slowly than pages.
+    least = max(MIN_SIZE, round(pages ** (1 / 3) / 3))
+    allowed = pages // PAGES_PER_NODE - len(tree.nodes) + replaced
+    plan: list[tuple[Group, Group]] = []
+    rooms = {whole: MAX_DEPTH - len(tree.path(top))}
+    while rooms:
+        group = max(rooms, key=lambda each: each.size)
+        if not (room := rooms.pop(group)):
+            continue
+        parts = dendrogram.divide(group, room, least)
+        needed = (top == ROOT and group is whole) or group.interests > MAX_CHILDREN
+        known = any(part.known is not None for part in parts)
+        if needed or ((known or group.size >= DIVISIBLE * least) and len(plan) + len(parts) <= allowed):
+            plan += [(part, group) for part in parts]
+            rooms |= dict.fromkeys(parts, room - 1)
+    return plan
+
+
+def _match(groups: list[Group], interests: list[Node], inside: Floats, sizes: Floats) -> None:
+    """Pair the groups and the interests that are still single, those that overlap most first."""
+    pages = np.zeros((len(groups), len(sizes)), np.float32)
+    for row, group in enumerate(groups):
+        pages[row, group.items] = sizes[group.items] * (group.known is None)
+    overlap = 2 * (pages @ inside) / (pages.sum(axis=1)[:, None] + sizes @ inside + 1e-9)
+    taken = {group.known for group in groups}
+    overlap[:, [node.id in taken for node in interests]] = 0
+    while overlap.max(initial=0) >= SAME:
+        row, column = divmod(int(overlap.argmax()), len(interests))
+        groups[row].known = interests[column].id
+        if overlap[row, column] < UNCHANGED:
+            interests[column].labelled = 0
+        overlap[row] = overlap[:, column] = 0

@@ -20,10 +20,12 @@ class Node:
     parent: int
     total: Floats  # the sum of the vectors of all pages below
     size: int = 0  # and their number
+    sensitive: int = 0  # how many of them are on a sensitive subject
     children: list[int] = field(default_factory=list)
     pages: "array[int]" = field(default_factory=lambda: array("i"))
     unreviewed: int = 0  # arrivals since its last repair
     label: str = ""
+    terms: str = ""  # its most telling phrases, one to a line
     labelled: int = 0  # its size when the label was chosen; 0 asks for a new look
     # What the owner said. An edited interest keeps its id and its pages through every repair.
     edited: bool = False
@@ -44,6 +46,7 @@ class Tree:
         self.holders: NDArray[np.int32] = np.full(0, NOWHERE, np.int32)
         self.leaves: NDArray[np.int32] = np.full(0, NOWHERE, np.int32)  # with followers, without the root
         self.followers: dict[int, list[int]] = {}
+        self.sensitive: set[int] = set()
         self.next_id = ROOT + 1
         self.cursor = 0  # the page that was last looked at again
         self.changed_nodes: set[int] = set()
@@ -89,7 +92,7 @@ class Tree:
             if old != NOWHERE:
                 self.nodes[old].pages.remove(page)
             self.seat(page, node)
-            self._carry(self.vectors[page], 1, old, node)
+            self._carry(self.vectors[page], 1, page in self.sensitive, old, node)
             self.moved_pages.add(page)
 
     def seat(self, page: int, node: int) -> None:
@@ -102,6 +105,11 @@ class Tree:
         if node != NOWHERE:
             self.nodes[node].pages.append(page)
 
+    def mark(self, page: int, sensitive: bool) -> None:
+        for node in self.lineage(self.holder(page)):
+            node.sensitive += sensitive - (page in self.sensitive)
+        (self.sensitive.add if sensitive else self.sensitive.discard)(page)
+
     def follow(self, page: int, original: int) -> None:
         self.followers.setdefault(original, []).append(page)
         self.leaves = with_room(self.leaves, max(page, original), NOWHERE)
@@ -110,16 +118,21 @@ class Tree:
     def unfollow(self, page: int, original: int) -> None:
         if page in self.followers.get(original, ()):
             self.followers[original].remove(page)
-            self.leaves[page] = NOWHERE
+            self.leaves[page] = max(self.holder(page), ROOT) or NOWHERE
 
     def graft(self, node: int, parent: int) -> None:
         moved = self.nodes[node]
         if moved.parent != parent:
             self.nodes[moved.parent].children.remove(node)
             self.nodes[parent].children.append(node)
-            self._carry(moved.total, moved.size, moved.parent, parent)
+            self._carry(moved.total, moved.size, moved.sensitive, moved.parent, parent)
             moved.parent = parent
             self.changed_nodes.add(node)
+
+    def can_dissolve(self, node: int) -> bool:
+        """Whether its parent has room for its children."""
+        gone = self.nodes[node]
+        return len(self.nodes[gone.parent].children) + len(gone.children) <= MAX_CHILDREN + 1
 
     def dissolve(self, node: int, heir: int | None = None) -> None:
         """Hand a node's children and pages to its parent, or to `heir`, and drop it."""
@@ -142,13 +155,15 @@ class Tree:
             for start in range(0, len(node.pages), SCAN_ROWS):
                 node.total += self.vectors[node.pages[start : start + SCAN_ROWS]].sum(axis=0)
 
-    def _carry(self, total: Floats, size: int, source: int, target: int) -> None:
+    def _carry(self, total: Floats, size: int, sensitive: int, source: int, target: int) -> None:
         losing, gaining = list(self.lineage(source)), list(self.lineage(target))
         while losing and gaining and losing[-1] is gaining[-1]:
             del losing[-1], gaining[-1]
         for node in losing:
             node.total -= total
             node.size -= size
+            node.sensitive -= sensitive
         for node in gaining:
             node.total += total
             node.size += size
+            node.sensitive += sensitive

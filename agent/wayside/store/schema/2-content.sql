@@ -38,6 +38,7 @@ CREATE TABLE interests (
     parent INTEGER NOT NULL,
     unreviewed INTEGER NOT NULL,
     label TEXT NOT NULL,
+    terms TEXT NOT NULL,
     labelled INTEGER NOT NULL,
     edited INTEGER NOT NULL,
     name TEXT,

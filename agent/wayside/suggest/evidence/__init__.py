@@ -1,4 +1,4 @@
-"""The evidence for a return. Each source gives candidates, features and the sentences that it can vouch for."""
+"""The evidence for a return. Each source gives candidates, features and the sentences it can vouch for."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass

@@ -1,0 +1,41 @@
+"""Short texts that are no pages, such as links and labels, in the terms in which pages are compared."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from wayside.learn.interests.sensitive import is_sensitive
+from wayside.library import reading
+from wayside.text.embeddings import Embedder
+from wayside.text.space import Features, Space
+from wayside.text.terms import bag
+from wayside.text.vectors import WIDTH, Floats, unit
+from wayside.text.words import term, words
+
+CACHED = 8192
+
+
+class Phrasebook:
+    def __init__(self, embedder: Embedder | None) -> None:
+        self.embedder = embedder
+        self._features = lru_cache(CACHED)(self._read)
+
+    def _read(self, text: str) -> Features:
+        terms = bag([*map(term, words(text))])
+        return Features(terms, reading.embed(text if len(terms) else "", self.embedder))
+
+    def vectors(self, space: Space, texts: Sequence[str]) -> Floats:
+        vectors = [space.vector(self._features(text)) for text in texts]
+        return np.array(vectors, np.float32).reshape(len(texts), WIDTH)
+
+    def meanings(self, texts: Sequence[str]) -> Floats:
+        """The bare embeddings, as unit rows."""
+        rows = np.zeros((len(texts), self.embedder.width if self.embedder else 0), np.float32)
+        for row, text in enumerate(texts):
+            if embedding := self._features(text).embedding:
+                rows[row] = embedding.codes
+        return unit(rows)
+
+    def is_sensitive(self, text: str) -> bool:
+        return is_sensitive(words(text), (), reading.closeness(self._features(text).embedding, self.embedder))

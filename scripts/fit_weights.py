@@ -111,10 +111,7 @@ def arguments(description: str | None) -> argparse.Namespace:
 
 def main() -> None:
     given = arguments(__doc__)
-    people, players = (
-        [public_logs.replay(name, log, given.saved) for name, log in logs(given.data).items()]
-        for logs in (public_logs.people, public_logs.players)
-    )
+    people, players = ([*logs.values()] for logs in public_logs.replayed(given.data, given.saved))
     fitted = fit_lanes(people, players) | {"related": fit_related(players), "nudge": fit_nudge(people)}
     blocks = (
         f'  "{model}": {{\n'

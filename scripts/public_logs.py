@@ -5,6 +5,7 @@ import json
 import pickle
 import sys
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import cache
@@ -13,6 +14,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from wayside import refit
 from wayside.engine import Engine
@@ -38,11 +40,11 @@ class Replayed:
 
 
 def people(data: Path) -> dict[str, Log]:
-    return {path.name.split(".")[0]: _read(path) for path in sorted((data / "people").glob("*.jsonl.gz"))}
+    return {path.name.split(".")[0]: read(path) for path in sorted((data / "people").glob("*.jsonl.gz"))}
 
 
 def players(data: Path) -> dict[str, Log]:
-    articles = {article["name"]: article for article in _read(data / "wikispeedia/articles.jsonl.gz")}
+    articles = {article["name"]: article for article in read(data / "wikispeedia/articles.jsonl.gz")}
 
     def page(name: str) -> dict[str, Any]:
         return {"url": f"https://wiki.example/a/{name}", "title": articles[name]["title"]}
@@ -60,31 +62,54 @@ def players(data: Path) -> dict[str, Log]:
                     moment = datetime.fromtimestamp(time, UTC).isoformat()
                     yield page(history[-1]) | {"time": moment, "text": article["text"], "links": links}
 
-    everyone = _read(data / "wikispeedia/players.jsonl.gz")
+    everyone = read(data / "wikispeedia/players.jsonl.gz")
     return {f"player-{n}": [*visits(player["games"])][:MAX_CLICKS] for n, player in enumerate(everyone)}
 
 
-def replay(name: str, log: Log, saved: Path | None = None) -> Replayed:
-    """Run a log through a new engine, or take the result from the folder where it was `saved`."""
+def pool() -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(initializer=threadpool_limits, initargs=(1,))
+
+
+def replayed(data: Path, saved: Path | None) -> tuple[dict[str, Replayed], dict[str, Replayed]]:
+    """The people and the players, each run through a new engine or taken from where they were `saved`."""
+    with pool() as workers:
+        jobs = [
+            {name: workers.submit(_recall, name, log, saved) for name, log in logs.items()}
+            for logs in (people(data), players(data))
+        ]
+        of_people, of_players = ({name: job.result() for name, job in each.items()} for each in jobs)
+    return of_people, of_players
+
+
+def _recall(name: str, log: Log, saved: Path | None) -> Replayed:
     file = saved / f"{name}.pickle" if saved else None
     if file and file.exists():
         known: Replayed = pickle.loads(file.read_bytes())
         return known
     print(f"Replaying {name}", file=sys.stderr)
-    engine = Engine(connect(), Settings())
-    engine.use(_embedder())
-    record = moments.record(engine, log)
-    trail = trails.latest(engine.db, trails.EVERYTHING)
-    replayed = Replayed(record, trail, refit.Snapshot.of(trail, engine.knowledge, len(trail)).paths)
+    result = replay(log)
     if file:
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(pickle.dumps(replayed))
-    return replayed
+        file.write_bytes(pickle.dumps(result))
+    return result
+
+
+def replay(log: Log) -> Replayed:
+    engine = new_engine()
+    record = moments.record(engine, log)
+    trail = trails.latest(engine.db, trails.EVERYTHING)
+    return Replayed(record, trail, refit.Snapshot.of(trail, engine.knowledge, len(trail)).paths)
+
+
+def new_engine() -> Engine:
+    engine = Engine(connect(), Settings())
+    engine.use(_embedder())
+    return engine
 
 
 @cache
 def _embedder() -> Embedder:
-    """The players all read the same few thousand articles, so each text is embedded once."""
+    """The same few thousand texts come up in log after log, so each is embedded once."""
 
     class Remembering(Embedder):
         def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
@@ -95,6 +120,6 @@ def _embedder() -> Embedder:
     return embedder
 
 
-def _read(path: Path) -> Log:
+def read(path: Path) -> Log:
     with gzip.open(path, "rt", encoding="utf-8") as lines:
         return [json.loads(line) for line in lines]

@@ -16,6 +16,7 @@ from histories import (
     subject_of,
     urls,
 )
+from outlines import walk
 from wayside import refit, reports
 from wayside.engine import Engine
 from wayside.learn import rules, transactions
@@ -28,12 +29,6 @@ def reader():
     engine = Engine(connect(), Settings(model=""))
     learn(engine, baking_then_astronomy())
     return engine
-
-
-def walk(node):
-    yield node
-    for child in node["children"]:
-        yield from walk(child)
 
 
 def subjects(node):

@@ -3,6 +3,7 @@
 import logging
 import os
 import sys
+import warnings
 
 import apsw
 import typer
@@ -40,6 +41,8 @@ def main() -> None:
     # The matrices are small: more threads only spin, and make results depend on the machine.
     for library in ("OPENBLAS", "OMP", "MKL"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    # The extractor's downloader, which Wayside never uses, misses a proxy library.
+    warnings.filterwarnings("ignore", "SOCKS support")
     log = logging.getLogger("wayside")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)

@@ -10,11 +10,14 @@ from wayside.text.vectors import Floats
 
 # A part of a group is an interest if its level is this much higher, plus this share of the group's.
 GAP, RELATIVE_GAP = 0.04, 0.15
-UNRELATED = 0.0  # the level below which two parts have nothing in common
+HEADROOM = 0.3  # but no more than this share of the way to identity
+# Two parts have nothing in common below this kinship, times their tightness: loose ones get more leeway.
+UNRELATED = 0.15
+SAME_SUBJECT = 0.93  # the kinship above which a group is not divided
 MOST = 0.8  # of its parent; a larger child would say the same again
 # A group that is an interest already gets the benefit of the doubt on both counts.
 ESTABLISHED = 10  # pages
-BENEFIT, ESTABLISHED_BENEFIT, KNOWN_MOST = 0.06, 0.12, 0.95
+BENEFIT, ESTABLISHED_BENEFIT, KNOWN_MOST = 0.06, 0.12, 0.9
 
 
 @dataclass(eq=False)
@@ -24,8 +27,14 @@ class Group:
     height: int = 0  # the levels that the whole interests among its items need
     interests: int = 0  # how many of those there are
     level: float = np.inf  # the mean similarity between its two parts
+    tightness: float = 1  # the product of the lengths of their mean vectors
     parts: list["Group"] = field(default_factory=list)
     known: int | None = None  # the interest that it continues
+
+    @property
+    def kinship(self) -> float:
+        """The cosine between the centres of its parts."""
+        return self.level / (self.tightness + 1e-9)
 
     @cached_property
     def established_height(self) -> int:
@@ -51,7 +60,8 @@ def link(items: list[Group], means: Floats, bonus: Floats) -> list[Group]:
         a, b = divmod(int(similarity.argmax()), len(items))
         x, y = groups[a], groups[b]
         shape = (x.size + y.size, max(x.height, y.height), x.interests + y.interests)
-        groups[a] = Group(x.items + y.items, *shape, float(means[a] @ means[b]), [x, y])
+        tightness = float(means[a] @ means[a] * (means[b] @ means[b])) ** 0.5
+        groups[a] = Group(x.items + y.items, *shape, float(means[a] @ means[b]), tightness, [x, y])
         joined.append(groups[a])
         share = max(x.size, 1) / (max(x.size, 1) + max(y.size, 1))
         means[a] = share * means[a] + (1 - share) * means[b]
@@ -67,7 +77,7 @@ def divide(whole: Group, room: int, least: int) -> list[Group]:
         return group.size >= least or group.height > 0
 
     def firmness(group: Group) -> float:
-        if group.height >= room or group.level < UNRELATED:
+        if group.height >= room or group.kinship < UNRELATED * group.tightness:
             return -np.inf
         if group.known is None:
             fits = group.size < MOST * whole.size and group.established_height < room
@@ -75,8 +85,10 @@ def divide(whole: Group, room: int, least: int) -> list[Group]:
         benefit = ESTABLISHED_BENEFIT if group.size >= ESTABLISHED else BENEFIT
         return group.level + benefit if group.size < KNOWN_MOST * whole.size else -np.inf
 
+    if whole.kinship > SAME_SUBJECT and not whole.interests:
+        return []
     pieces = list(whole.parts)
-    bar = whole.level + GAP + RELATIVE_GAP * max(whole.level, 0)
+    bar = whole.level + min(GAP + RELATIVE_GAP * max(whole.level, 0), HEADROOM * (1 - whole.level))
     while divisible := [piece for piece in pieces if piece.parts and counts(piece)]:
         loosest = min(divisible, key=firmness)
         if sum(map(counts, pieces)) >= MAX_CHILDREN or firmness(loosest) > bar:

@@ -8,7 +8,7 @@ import pytest
 from histories import SUBJECTS, article, learn, reading, subject_of, visit
 from outlines import holder, pages_below, top, walk
 
-MENU = "Home\nSubscribe to our newsletter today\nShop gift vouchers and merchandise\nContact the editorial desk\n"
+MENU = "Home\nSubscribe to our newsletter today\nShop gift vouchers and merchandise\nContact the desk\n"
 FOOTER = "\nCopyright Everything Magazine Limited. Registered office in Wellington. Advertise with us."
 WALL = "We use cookies to improve your experience. Accept all, or reject and manage privacy preferences."
 

@@ -103,7 +103,12 @@ def test_every_default_weight_belongs_to_a_feature(engine, linked_reading, monke
         return stack(self, columns, rows)
 
     monkeypatch.setattr(Features, "stack", spy)
-    learn(engine, linked_reading)
+    there_and_back = [
+        linked_reading[n] | {"time": visit(20 * DAY + 60 * step, "a")["time"]}
+        for step, n in enumerate((0, 1, 0))
+    ]
+    there_and_back[1] |= {"links": there_and_back[1]["links"][3:]}
+    learn(engine, linked_reading + there_and_back)
     assert computed == {features.checksum: set(features.names) for features in FEATURES.values()}
 
 

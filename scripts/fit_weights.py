@@ -8,8 +8,11 @@ twice: the nudge's lessons depend on the weights with which the logs were ranked
 
 import argparse
 import json
-from collections.abc import Sequence, Set
+import re
+from collections.abc import Iterator, Sequence, Set
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import public_logs
@@ -53,37 +56,32 @@ def defaults(model: Model, mean: Floats, spread: Floats) -> Features:
     return Features(dict(zip(FEATURES[model].names, pairs, strict=True)))
 
 
-def like_site_rules(model: Model, fitted: Floats) -> Floats:
-    """Players form few rules, so a rule between interests starts out weighing what one between sites does."""
-    on_sites = dict(zip(FEATURES["next"].names, fitted, strict=True))
-    return np.array(
-        [
-            on_sites.get(name.replace("rule.", "rule.site_"), 0) * name.startswith("rule.")
-            for name in FEATURES[model].names
-        ]
-    )
+def like_site_rules(model: Model, returns: Features) -> Floats:
+    """Players form few rules, so a rule between interests starts from the weight of one between sites."""
+    names = (name.replace("rule.", "rule.site_") for name in FEATURES[model].names)
+    return np.array([returns.defaults[name][0] if name.startswith("rule.") else 0 for name in names])
 
 
-def fit_lanes(
+def fit_next(
     people: Sequence[Replayed], players: Sequence[Replayed], left_out: Set[str] = frozenset()
-) -> dict[Model, Features]:
-    names = FEATURES["next"].names
-    returns, played = lessons(people, "next", left_out), lessons(players, "next", left_out)
-    usage = population(returns, np.zeros(len(names)))
+) -> Features:
+    names, returns = FEATURES["next"].names, lessons(people, "next", left_out)
+    usage, spread = population(returns, np.zeros(len(names))), spreads(returns, PERSONAL["next"], widest=1)
+    if not players:
+        return defaults("next", usage, spread)
+    played = lessons(players, "next", left_out)
     worded = np.array([name.startswith(FROM_PLAYERS) for name in names])
-    mean = np.where(
-        worded, population(played, np.where(worded, like_site_rules("next", usage), usage)), usage
-    )
+    start = np.where(worded, like_site_rules("next", defaults("next", usage, spread)), usage)
+    mean = np.where(worded, population(played, start), usage)
     links = np.array([name.startswith("link.") for name in names])
     mean[links] *= MOST_FOR_A_LINK / max(mean[links].sum(), MOST_FOR_A_LINK)
-    spread = np.where(worded, *(spreads(each, PERSONAL["next"], widest=1) for each in (played, returns)))
+    return defaults("next", mean, np.where(worded, spreads(played, PERSONAL["next"], widest=1), spread))
 
+
+def fit_new(players: Sequence[Replayed], returns: Features, left_out: Set[str] = frozenset()) -> Features:
     clicks = lessons(players, "new", left_out)
-    new = population(clicks, like_site_rules("new", usage))
-    return {
-        "next": defaults("next", mean, spread),
-        "new": defaults("new", new, spreads(clicks, PERSONAL["new"], widest=1)),
-    }
+    mean = population(clicks, like_site_rules("new", returns))
+    return defaults("new", mean, spreads(clicks, PERSONAL["new"], widest=1))
 
 
 def fit_related(players: Sequence[Replayed]) -> Features:
@@ -102,24 +100,29 @@ def fit_nudge(people: Sequence[Replayed]) -> Features:
     return defaults("nudge", mean, np.where(base, NUDGE_BASE, np.minimum(PERSONAL["nudge"] / deviation, 1)))
 
 
-def arguments(description: str | None) -> argparse.Namespace:
+@contextmanager
+def arguments(description: str | None) -> Iterator[tuple[Path, Path]]:
+    """The data folder, and one for replays."""
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path, help="holds people/, wikispeedia/ and sessions/")
     parser.add_argument("--saved", type=Path, help="a folder to keep replays in, and to take them from")
-    return parser.parse_args()
+    given = parser.parse_args()
+    with TemporaryDirectory() as scratch:
+        yield given.data, given.saved or Path(scratch)
 
 
 def main() -> None:
-    given = arguments(__doc__)
-    people, players = ([*logs.values()] for logs in public_logs.replayed(given.data, given.saved))
-    fitted = fit_lanes(people, players) | {"related": fit_related(players), "nudge": fit_nudge(people)}
-    blocks = (
-        f'  "{model}": {{\n'
-        + ",\n".join(f"    {json.dumps({name: pair})[1:-1]}" for name, pair in features.defaults.items())
-        + "\n  }"
-        for model, features in fitted.items()
-    )
-    WEIGHTS.write_text("{\n" + ",\n".join(blocks) + "\n}\n", encoding="utf-8")
+    with arguments(__doc__) as (data, saved):
+        people, players = ([*logs.values()] for logs in public_logs.replayed(data, saved))
+    returns = fit_next(people, players)
+    fitted = {
+        "next": returns,
+        "related": fit_related(players),
+        "new": fit_new(players, returns),
+        "nudge": fit_nudge(people),
+    }
+    text = json.dumps({model: features.defaults for model, features in fitted.items()}, indent=2)
+    WEIGHTS.write_text(re.sub(r"\[\s+(\S+)\s+(\S+)\s+]", r"[\1 \2]", text) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ CONFIDENCE = 0.5
 BANDS = (0.55, 0.65, 0.75, 0.85, 1.01)
 ALL = frozenset(FEATURES["next"].evidence)
 # What is left out. Beside frequency alone, rules and tasks show what they know; beside all, what they add.
-ABLATIONS = {"everything": frozenset()} | {f"without {k}": v for k, v in comparison.ABLATIONS.items()}
+ABLATIONS = {"everything": frozenset[str]()} | {f"without {k}": v for k, v in comparison.ABLATIONS.items()}
 BARE = {
     "frequency alone": ALL - {"often"},
     "frequency and rules": ALL - {"often", "rule"},
@@ -65,7 +65,7 @@ def one_person(
     data: Path, saved: Path, name: str
 ) -> tuple[Rates, list[dict[str, Any]], list[tuple[float, bool]]]:
     """Their ablation, and a whole replay with weights that were fitted to the other people."""
-    people, _ = public_logs.replayed(data, saved, with_players=False)
+    people = public_logs.recall(saved / "people")
     own, others = [people.pop(name)], [*people.values()]
     rates = baselines(own, "next")
     for variant, left_out in (BARE | ABLATIONS).items():
@@ -76,8 +76,8 @@ def one_person(
     return rates, comparison.compare(again.record.moments["next"], "next", again.trail), again.record.nudges
 
 
-def half_of_players(data: Path, saved: Path, half: int) -> dict[Lane, Rates]:
-    people, players = ([*logs.values()] for logs in public_logs.replayed(data, saved))
+def half_of_players(saved: Path, half: int) -> dict[Lane, Rates]:
+    people, players = ([*public_logs.recall(saved / group).values()] for group in ("people", "players"))
     own, others = players[half::2], players[1 - half :: 2]
     rates: dict[Lane, Rates] = {"next": baselines(own, "next"), "new": baselines(own, "new")}
     for variant, left_out in (BARE | ABLATIONS).items():
@@ -148,7 +148,7 @@ def main() -> None:
     with fit_weights.arguments(__doc__) as (data, saved), public_logs.pool() as pool:
         people, players = public_logs.replayed(data, saved)
         sessions = pool.submit(hit_ratios, data)
-        halves = pool.map(partial(half_of_players, data, saved), (0, 1))
+        halves = pool.map(partial(half_of_players, saved), (0, 1))
         persons = list(pool.map(partial(one_person, data, saved), people))
         played, ratios = list(halves), sessions.result()
     report_people([*people], persons)

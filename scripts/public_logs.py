@@ -63,35 +63,32 @@ def players(data: Path) -> dict[str, Log]:
                     yield page(history[-1]) | {"time": moment, "text": article["text"], "links": links}
 
     everyone = read(data / "wikispeedia/players.jsonl.gz")
-    return {f"player-{n}": [*visits(player["games"])][:MAX_CLICKS] for n, player in enumerate(everyone)}
+    return {f"player-{n:02}": [*visits(player["games"])][:MAX_CLICKS] for n, player in enumerate(everyone)}
 
 
 def pool() -> ProcessPoolExecutor:
     return ProcessPoolExecutor(initializer=threadpool_limits, initargs=(1,))
 
 
-def replayed(data: Path, saved: Path | None) -> tuple[dict[str, Replayed], dict[str, Replayed]]:
-    """The people and the players, each run through a new engine or taken from where they were `saved`."""
+def replayed(data: Path, saved: Path) -> tuple[dict[str, Replayed], dict[str, Replayed]]:
+    """The people and the players, each run through a new engine unless the result is `saved` already."""
+    logs = {"people": people(data), "players": players(data)}
     with pool() as workers:
-        jobs = [
-            {name: workers.submit(_recall, name, log, saved) for name, log in logs.items()}
-            for logs in (people(data), players(data))
-        ]
-        of_people, of_players = ({name: job.result() for name, job in each.items()} for each in jobs)
-    return of_people, of_players
+        files = {saved / group / name: log for group in logs for name, log in logs[group].items()}
+        missing = [file for file in files if not file.exists()]
+        list(workers.map(_save, missing, map(files.get, missing)))
+    return recall(saved / "people"), recall(saved / "players")
 
 
-def _recall(name: str, log: Log, saved: Path | None) -> Replayed:
-    file = saved / f"{name}.pickle" if saved else None
-    if file and file.exists():
-        known: Replayed = pickle.loads(file.read_bytes())
-        return known
-    print(f"Replaying {name}", file=sys.stderr)
-    result = replay(log)
-    if file:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(pickle.dumps(result))
-    return result
+def recall(folder: Path) -> dict[str, Replayed]:
+    return {file.name: pickle.loads(file.read_bytes()) for file in sorted(folder.iterdir())}
+
+
+def _save(file: Path, log: Log) -> None:
+    print(f"Replaying {file.name}", file=sys.stderr)
+    result = pickle.dumps(replay(log))
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(result)
 
 
 def replay(log: Log) -> Replayed:

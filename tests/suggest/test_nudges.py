@@ -1,3 +1,5 @@
+import dataclasses
+
 from msgspec.structs import replace
 
 from histories import START, article, browse, learn, reading, routine, session, urls, visit
@@ -43,14 +45,14 @@ def test_a_page_opened_every_morning_is_demoted_and_does_not_nudge(engine):
     assert shown["next"][0]["score"] < ranked["next"][0]["score"] / 2
 
 
-def test_the_daily_cap_holds(engine):
-    engine.settings = replace(engine.settings, nudges="quiet")
+def test_the_daily_cap_holds(engine, monkeypatch):
+    monkeypatch.setitem(LEVELS, "normal", dataclasses.replace(LEVELS["normal"], daily_cap=3))
     learn(engine, weekly(DOCS, CRATES))
     lit = []
     for hour in range(5):
         lit.append(browse(engine, visit(41 * DAY + 3600 * hour, DOCS))["nudge"])
         browse(engine, visit(41 * DAY + 3600 * hour + 60, CRATES))
-    assert lit == [CRATES] * LEVELS["quiet"].daily_cap + [None] * 2
+    assert lit == [CRATES] * 3 + [None] * 2
     assert browse(engine, visit(42.5 * DAY, DOCS))["nudge"] == CRATES
 
 

@@ -20,11 +20,9 @@ from wayside.text.embeddings import Embedder
 from wayside.text.fingerprints import Fingerprints, alike
 from wayside.text.space import Features, Space
 from wayside.text.vectors import Floats, Ids, Vectors, quantize
-from wayside.text.words import bare, term, words
 
 FIRST_REFIT = 12  # changed pages
 REFIT_GROWTH, SETTLE_GROWTH = 0.25, 0.02
-SHARED_WORDS = 3
 
 
 class Library(Interests):
@@ -92,13 +90,7 @@ class Library(Interests):
         return related.related(self._db, self._fitted.space, self._vectors, page, allowed, count)
 
     def shared_words(self, a: int, b: int) -> list[str]:
-        features, source = contents.features(self._db, (a, b)), contents.source(self._db, a)
-        if not source or a not in features or b not in features:
-            return []
-        shared, weights = self._fitted.space.vocabulary.overlap(features[a].terms, features[b].terms)
-        spelled = {term(word): bare(word) for word in reversed(words("\n".join(source.wording)))}
-        best = shared[np.argsort(-weights, kind="stable")].tolist()
-        return [spelled[found] for found in best if found in spelled][:SHARED_WORDS]
+        return related.shared_words(self._db, self._fitted.space, a, b)
 
     def near_duplicate(self, a: int, b: int) -> bool:
         one, other = contents.traits(self._db, int(a)), contents.traits(self._db, int(b))

@@ -1,25 +1,32 @@
 """Which pages are about the same thing as a given one, and how surely."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wayside.arrays import find
+from wayside.learn.interests.sensitive import is_sensitive
 from wayside.store import contents
 from wayside.store.database import Database
+from wayside.text.boilerplate import Wording
 from wayside.text.space import Features, Space
-from wayside.text.vectors import Vectors
+from wayside.text.vectors import Floats, Vectors
+from wayside.text.words import bare, term, words
 
 SHORTLIST = 20
 LIKENESS_WEIGHT = 0.55
-WEAK, STRONG = 0.15, 0.45
+WEAK, STRONG = 0.15, 0.45  # in likeness
+SHARED_WORDS = 3
 
 
 @dataclass(frozen=True)
 class Match:
     page: int
     score: float  # what the lane is ordered by
-    similarity: float  # of the two pages themselves, from 0 to 1
     strong: bool
     weak: bool
 
@@ -32,20 +39,43 @@ def related(
         return []
     found = [int(other) for other in vectors.nearest(query, allowed, max(count, SHORTLIST) + 1)]
     features = contents.features(db, [page, *found])
-    matches = []
-    for other, closeness in zip(found, (vectors[found] @ query).tolist(), strict=True):
-        if other != page:
-            similarity = likeness(space, features[page], features[other])
-            score = closeness + LIKENESS_WEIGHT * (similarity - closeness)
-            matches.append(Match(other, score, similarity, similarity >= STRONG, similarity < WEAK))
+    others = [other for other in found if other != page]
+    similarities = _likeness(space, features[page], [features[other] for other in others])
+    closeness = vectors[others] @ query
+    scores = closeness + LIKENESS_WEIGHT * (similarities - closeness)
+    matches = (
+        Match(other, score, similarity >= STRONG, similarity < WEAK)
+        for other, score, similarity in zip(others, scores.tolist(), similarities.tolist(), strict=True)
+    )
     return sorted(matches, key=lambda match: -match.score)[:count]
 
 
-def likeness(space: Space, a: Features, b: Features) -> float:
-    terms = float(space.vocabulary.overlap(a.terms, b.terms)[1].sum())
-    if not (a.embedding and b.embedding and a.embedding.model == b.embedding.model):
-        return terms
-    share = min(a.share, b.share)
-    return (1 - share) * terms + share * max(
-        0, float(space.meaning(a.embedding) @ space.meaning(b.embedding))
-    )
+def _likeness(space: Space, page: Features, others: Sequence[Features]) -> Floats:
+    """How alike the pages themselves are, in their exact terms and their whole embeddings."""
+    weights = space.vocabulary.weigh(page.terms)[1]
+    own = space.meaning(page.embedding) if page.embedding else np.zeros(0)
+    alike = np.zeros(len(others), np.float32)
+    for row, other in enumerate(others):
+        at = find(page.terms["term"], other.terms["term"])
+        alike[row] = (weights[at] * (at >= 0)) @ space.vocabulary.weigh(other.terms)[1]
+        if page.embedding and other.embedding and page.embedding.model == other.embedding.model:
+            meaning = max(0, float(space.meaning(other.embedding) @ own))
+            alike[row] += min(page.share, other.share) * (meaning - alike[row])
+    return alike
+
+
+def shared_words(db: Database, space: Space, page: int, other: int) -> list[str]:
+    """The words that most make two pages alike, as the first spells them, and none that is sensitive."""
+    features, source = contents.features(db, (page, other)), contents.source(db, page)
+    if not source or page not in features or other not in features:
+        return []
+    shared, weights = space.vocabulary.overlap(features[page].terms, features[other].terms)
+    spelled = _spellings(source.wording)
+    best = (spelled.get(found) for found in shared[np.argsort(-weights, kind="stable")].tolist())
+    chosen = list(islice(filter(None, best), SHARED_WORDS))
+    return [] if is_sensitive(chosen) else chosen
+
+
+@lru_cache(maxsize=2)
+def _spellings(wording: Wording) -> dict[int, str]:
+    return {term(word): bare(word) for word in reversed(dict.fromkeys(words("\n".join(wording))))}

@@ -42,8 +42,5 @@ def candidates(context: Context, knowledge: Knowledge) -> Candidates:
 
 
 def likeness(here: int, other: int, knowledge: Knowledge) -> str:
-    library = knowledge.library
-    words = [] if knowledge.is_private(here) else library.shared_words(here, other)
-    if words and not library.is_sensitive(" ".join(words)):
-        return f"Also about {phrases.listed(words)}"
-    return "Close in meaning to this page"
+    words = [] if knowledge.is_private(here) else knowledge.library.shared_words(here, other)
+    return f"Also about {phrases.listed(words)}" if words else "Close in meaning to this page"

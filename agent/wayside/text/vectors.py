@@ -17,8 +17,7 @@ SCAN_ROWS = 2048  # as many as stay in the processor's cache once they are float
 def unit(vectors: ArrayLike) -> Floats:
     """Each row at length 1. A zero row stays zero."""
     rows = np.asarray(vectors, np.float32)
-    lengths = np.sqrt(np.einsum("...i,...i->...", rows, rows))[..., None]
-    return np.asarray(rows / np.maximum(lengths, 1e-12), np.float32)
+    return np.asarray(rows / np.maximum(np.sqrt(np.vecdot(rows, rows)), 1e-12)[..., None], np.float32)
 
 
 def quantize(vectors: Floats) -> Codes:

@@ -28,7 +28,7 @@ WEIGHTS = Path(__file__).resolve().parent.parent / "agent/wayside/suggest/weight
 # Standard deviations of the priors, for a feature of unit spread: of a default around zero, and of
 # one person's weight around the default. One return teaches the nudge many near-identical lessons.
 POPULATION = 0.3
-PERSONAL: dict[Model, float] = {"next": 0.09, "related": 0.1, "new": 0.06, "nudge": 0.015}
+PERSONAL: dict[Model, float] = {"next": 0.09, "related": 0.1, "new": 0.035, "nudge": 0.015}
 NUDGE_BASE = 0.2
 # The people's logs have no text, so these are fitted on the players.
 FROM_PLAYERS = ("content.", "link.", "rule.confidence", "rule.lift")
@@ -58,7 +58,7 @@ def defaults(model: Model, mean: Floats, spread: Floats) -> Features:
 
 def like_site_rules(model: Model, returns: Features) -> Floats:
     """Players form few rules, so a rule between interests starts from the weight of one between sites."""
-    names = (name.replace("rule.", "rule.site_") for name in FEATURES[model].names)
+    names = (name.replace("site_", "").replace("rule.", "rule.site_") for name in FEATURES[model].names)
     return np.array([returns.defaults[name][0] if name.startswith("rule.") else 0 for name in names])
 
 

@@ -83,6 +83,9 @@ class Library(Interests):
         """Unit rows for comparing phrases with each other, which the bare embedding does best."""
         return self._phrases.meanings(texts) if self._phrases.embedder else self.phrase_vectors(texts)
 
+    def phrase_familiarity(self, texts: Sequence[str]) -> Floats:
+        return self._phrases.familiarity(self._fitted.space, texts)
+
     def is_sensitive(self, text: str) -> bool:
         return self._phrases.is_sensitive(text)
 

@@ -37,5 +37,12 @@ class Phrasebook:
                 rows[row] = embedding.codes
         return unit(rows)
 
+    def familiarity(self, space: Space, texts: Sequence[str]) -> Floats:
+        """The share of the person's pages that have each text's rarest term."""
+        vocabulary = space.vocabulary
+        rows = (vocabulary.rows(self._features(text).terms["term"]) for text in texts)
+        counts = [vocabulary.frequencies[each].min() - 1 if len(each) else 0 for each in rows]
+        return np.array([count / (vocabulary.pages + 5) for count in counts], np.float32)
+
     def is_sensitive(self, text: str) -> bool:
         return is_sensitive(words(text), (), reading.closeness(self._features(text).embedding, self.embedder))

@@ -19,7 +19,8 @@ from wayside.text.words import bare, term, words
 
 SHORTLIST = 20
 LIKENESS_WEIGHT = 0.55
-WEAK, STRONG = 0.15, 0.45  # in likeness
+# In likeness. Unrelated pages share few terms but some meaning, so the bar rises with the embedding's share.
+WEAK, WEAK_BY_MEANING, STRONG = 0.07, 0.2, 0.45
 SHARED_WORDS = 3
 
 
@@ -43,8 +44,9 @@ def related(
     similarities = _likeness(space, features[page], [features[other] for other in others])
     closeness = vectors[others] @ query
     scores = closeness + LIKENESS_WEIGHT * (similarities - closeness)
+    weak = WEAK + WEAK_BY_MEANING * features[page].share
     matches = (
-        Match(other, score, similarity >= STRONG, similarity < WEAK)
+        Match(other, score, similarity >= STRONG, similarity < weak)
         for other, score, similarity in zip(others, scores.tolist(), similarities.tolist(), strict=True)
     )
     return sorted(matches, key=lambda match: -match.score)[:count]

@@ -14,6 +14,7 @@ from wayside.library import Library
 from wayside.store import pages
 from wayside.store.database import Database
 from wayside.suggest.candidates import FEATURES, Model, Offer
+from wayside.suggest.heading import Goals
 
 MAX_LEVELS = 8
 TYPICAL = 0.25  # of the most typical item, for a place in a task's name
@@ -49,6 +50,7 @@ class Knowledge:
     db: Database
     library: Library
     behaviour: Behaviour
+    goals: Goals = field(default_factory=Goals)
 
     def interests(self, ids: Ints) -> Ints:
         """The node that holds each page, or -1."""

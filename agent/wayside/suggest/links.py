@@ -1,21 +1,25 @@
-"""The `new` lane: links on the current page that lead to pages never visited."""
+"""The `new` lane: links on the current page that lead to pages never visited.
+
+A feature may be a product, as in `place.mentions*crowd`. Its factors are other features, or tell the
+situation: `depth` in the chain of clicks, whether this is its `start`, and the `crowd` of links.
+"""
+
+from math import prod
 
 import numpy as np
 
-from wayside.arrays import Floats
+from wayside.arrays import Floats, Ints
 from wayside.learn.sessions import NO_PAGE
 from wayside.store import pages
+from wayside.suggest import heading
 from wayside.suggest.candidates import FEATURES, Candidates, Columns, Offer, Reason, no_pairs
 from wayside.suggest.context import Context
 from wayside.suggest.evidence.habits import Matched
 from wayside.suggest.knowledge import Knowledge
-from wayside.suggest.outlinks import Click, Outlinks, chain
+from wayside.suggest.outlinks import Outlinks, chain, shared_terms
 
-TASTE = 200  # the latest pages that stand for what the person likes
-TELLING_CLICKS = 4
-RESOLVE, FIRM_RESOLVE = 8, 20  # how strictly a click is taken to be the link closest to the goal
-SAME_THING = 0.75  # a link that is the goal itself says no more than one this close to it
-USUAL_LINKS = 30
+TASTE, CLOSEST = 200, 5  # the latest pages that stand for what the person likes, and those most like a link
+USUAL_LINKS, MOST_CROWD = 30, 1.5  # the default weights know nothing of pages far outside this range
 
 
 def candidates(context: Context, outlinks: Outlinks, matched: Matched) -> Candidates:
@@ -29,35 +33,30 @@ def candidates(context: Context, outlinks: Outlinks, matched: Matched) -> Candid
     nodes = library.classify(vectors)
     paths = knowledge.paths(nodes)
     clicks = chain(context, knowledge.db)
-    depth = np.log1p(len(clicks))
-    read = np.concatenate([context.past.trail.page[-TASTE:], context.session.page[:-1]])[-TASTE:]
-    taste = vectors @ library.vectors(read).sum(axis=0) / (len(read) + 5)
+    steps = [heading.Step(library.phrase_meanings(click.among.anchors), click.taken) for click in clicks]
     linked = (np.array(pages.link_counts(knowledge.db, keys)) - 1).clip(0)
-    popularity = np.log1p(linked / min(len(context.past.pages) + len(context.session), TASTE) / 0.01)
     passed = np.array([np.isin(keys, click.among.keys) for click in clicks]).reshape(-1, len(at))
-    words = np.log1p([len(anchor.split()) for anchor in anchors])
-    columns: Columns = {
-        "place.order": np.log1p(at),
-        "place.share": at / len(outlinks.keys),
-        "place.crowded": np.log1p(at) * np.log(len(outlinks.keys) / USUAL_LINKS),
-        "place.mentions": np.log1p(outlinks.mentions[at]),
-        "place.words": words,
-        "place.words_deep": words * depth,
-        "place.letters": np.log1p([*map(len, anchors)]),
-        "taste.mean": taste,
-        "taste.deep": taste * depth,
-        "linked.often": popularity,
-        "linked.deep": popularity * depth,
-        "linked.passed": passed[:1].any(axis=0),
-        "linked.passed_deep": passed[:1].any(axis=0) * depth,
+    depth = sum(click.taken is not None for click in clicks)
+    factors: Columns = {
+        "depth": np.log1p(depth),
+        "start": not depth,
+        "crowd": np.clip(np.log(len(at) / USUAL_LINKS), -MOST_CROWD, MOST_CROWD),
+        "linked.often": np.log1p(linked / min(len(context.past.pages) + len(context.session), TASTE) / 0.01),
         "linked.passed_earlier": passed.any(axis=0),
-        **_subject(context, vectors, meanings, depth, knowledge),
-        **_heading(clicks, meanings, knowledge),
-        **{name: column for name, column in matched.columns(paths).items() if "site" not in name},
+        **_place(outlinks, at),
+        **_subject(context, anchors, vectors, meanings, knowledge),
+        **_taste(context, vectors, knowledge),
+        **heading.columns(steps, meanings, knowledge.goals.meet(anchors, meanings)),
+        **matched.columns(paths),
+    }
+    columns: Columns = {
+        name: prod(np.asarray(factors[factor], float) for factor in name.split("*"))
+        for name in FEATURES["new"].names
+        if factors.keys() >= {*name.split("*")}
     }
 
     def where(feature: str, sentence: str) -> Reason:
-        values = np.broadcast_to(columns.get(feature, 0), len(at))
+        values = np.broadcast_to(factors.get(feature, 0), len(at))
         return lambda row: sentence if values[row] > values.mean() else None
 
     def interest(row: int) -> str | None:
@@ -76,6 +75,7 @@ def candidates(context: Context, outlinks: Outlinks, matched: Matched) -> Candid
             return f"Linked from this page, which mentions it {outlinks.mentions[at[row]]:.0f} times"
         return "One of the first links on this page" if at[row] < 5 else "Linked from this page"
 
+    onward = "Carries on where your last clicks were heading"
     return Candidates(
         keys,
         FEATURES["new"].stack(columns, len(at)),
@@ -84,7 +84,7 @@ def candidates(context: Context, outlinks: Outlinks, matched: Matched) -> Candid
         {
             "rule": lambda row: matched.reason(paths[row]),
             "content": where("content.title", "Linked from this page, and close to its subject"),
-            "heading": where("heading.toward", "Carries on where your last clicks were heading"),
+            "heading": where("heading.serves", onward if depth else "A way from here to many subjects"),
             "taste": interest,
             "linked": often_linked,
             "place": place,
@@ -92,54 +92,45 @@ def candidates(context: Context, outlinks: Outlinks, matched: Matched) -> Candid
     )
 
 
+def _place(outlinks: Outlinks, at: Ints) -> Columns:
+    """Where each link stands in the page, and what it looks like."""
+    anchors = [outlinks.links[i].text for i in at]
+    return {
+        "place.order": np.log1p(at),
+        "place.share": at / len(outlinks.keys),
+        "place.paragraph": np.log1p(outlinks.paragraphs[at]),
+        "place.mentions": np.log1p(outlinks.mentions[at]),
+        "place.in_text": outlinks.in_text[at],
+        "place.name": outlinks.names[at],
+        "place.words": np.log1p([len(anchor.split()) for anchor in anchors]),
+        "place.letters": np.log1p([*map(len, anchors)]),
+    }
+
+
 def _subject(
-    context: Context, vectors: Floats, meanings: Floats, depth: float, knowledge: Knowledge
+    context: Context, anchors: list[str], vectors: Floats, meanings: Floats, knowledge: Knowledge
 ) -> Columns:
     """How each link stands to the page, and to the other links."""
     library = knowledge.library
     title = pages.by_id(knowledge.db, [context.page])[context.page].title
     to_title = meanings @ library.phrase_meanings([title])[0]
-    to_page = vectors @ library.vectors(np.array([context.page]))[0]
     to_others = meanings @ meanings.T
     np.fill_diagonal(to_others, 0)
     return {
-        "content.page": to_page,
-        "content.page_again": to_page * (context.page in context.past.pages or not context.session.first[-1]),
+        "content.page": vectors @ library.vectors(np.array([context.page]))[0],
         "content.title": to_title,
-        "content.title_deep": to_title * depth,
         "content.title_rank": np.log1p((to_title > to_title[:, None]).sum(axis=1)),
+        "content.in_title": shared_terms(anchors, title),
         "content.typical": (vectors @ vectors.sum(axis=0) - 1) / len(vectors),
         "content.twin": to_others.max(axis=1),
+        "taste.familiar": np.log(library.phrase_familiarity(anchors) + 0.02),
     }
 
 
-def _heading(clicks: list[Click], meanings: Floats, knowledge: Knowledge) -> Columns:
-    """For each link: had it been the goal, how much likelier than chance were the clicks that led here?"""
-    if not clicks:
-        return {}
-    library = knowledge.library
-    odds, firm = np.zeros((TELLING_CLICKS, len(meanings))), np.zeros(len(meanings))
-    columns: Columns = {}
-    for back, click in enumerate(clicks[:TELLING_CLICKS]):
-        if not click.among.keys:
-            continue
-        closeness = np.minimum(meanings @ library.phrase_meanings(click.among.anchors).T, SAME_THING)
-        if not back:
-            columns["heading.offered"] = closeness.max(axis=1)
-        if click.taken is None:
-            if not back:
-                columns["heading.turned_back"] = closeness.mean(axis=1)
-            continue
-        lead = closeness - closeness[:, [click.taken]]
-        odds[back] = -np.log(np.exp(RESOLVE * lead).mean(axis=1))
-        if not back:
-            firm = -np.log(np.exp(FIRM_RESOLVE * lead).mean(axis=1))
-    overall = np.array([1, 0.6, 0.4, 0.4]) @ odds
-    return columns | {
-        "heading.last": odds[0],
-        "heading.last_firm": firm,
-        "heading.second": odds[1],
-        "heading.earlier": odds[2:].sum(axis=0),
-        "heading.deep": overall * np.log1p(len(clicks)),
-        "heading.toward": overall.clip(0),
+def _taste(context: Context, vectors: Floats, knowledge: Knowledge) -> Columns:
+    read = np.unique(np.concatenate([context.past.trail.page[-TASTE:], context.session.page[:-1]])[-TASTE:])
+    closeness = vectors @ knowledge.library.vectors(read).T
+    return {
+        "taste.mean": closeness.sum(axis=1) / (len(read) + CLOSEST),
+        "taste.closest": np.sort(closeness, axis=1)[:, -CLOSEST:].sum(axis=1) / CLOSEST,
     }

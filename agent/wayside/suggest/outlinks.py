@@ -1,18 +1,20 @@
 """A page's links, and the chain of links by which the person came to it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 
-from wayside.arrays import Floats, Ints
+from wayside.arrays import Bools, Floats, Ints
 from wayside.capture import urls
 from wayside.capture.visit import Link
 from wayside.learn.sessions import NO_PAGE
 from wayside.store import pages
 from wayside.store.database import Database
 from wayside.suggest.context import Context
+from wayside.text.words import term, words
 
 MAX_LINKS = 200
 MAX_ANCHOR = 200
@@ -28,6 +30,12 @@ class Outlinks:
     links: list[Link]
     mentions: Floats
     """How often the text has the words of each."""
+    paragraphs: Ints
+    """How many come before its first mention."""
+    in_text: Floats
+    """The share of its terms that the text has."""
+    names: Bools
+    """Whether the text has it, but never in lower case."""
     pages: Ints
     """The id of each that has been visited, or NO_PAGE."""
 
@@ -70,12 +78,27 @@ def _read(text: str, links: tuple[Link, ...]) -> Outlinks:
         # A picture often links to the same place as the headline beside it.
         if not distinct[key].text if key in distinct else len(distinct) < MAX_LINKS:
             distinct[key] = Link(link.url, " ".join(link.text.split())[:MAX_ANCHOR])
-    spaced = _spaced(text[:SEARCHED_TEXT]) if links else ""
-    anchors = (_spaced(link.text).rstrip() for link in distinct.values())
-    mentions = np.array([spaced.count(anchor) if anchor else 0 for anchor in anchors], float)
-    return Outlinks(list(distinct), list(distinct.values()), mentions, np.zeros(0, np.int64))
+    text, anchors = (text[:SEARCHED_TEXT] if links else ""), [link.text for link in distinct.values()]
+    spaced, sought = _spaced(text), [_spaced(anchor).rstrip() or "\0" for anchor in anchors]
+    mentions = np.array([spaced.count(each) for each in sought], float)
+    return Outlinks(
+        list(distinct),
+        list(distinct.values()),
+        mentions,
+        np.array([spaced.count("\n", 0, max(spaced.find(each), 0)) for each in sought]),
+        shared_terms(anchors, text),
+        (mentions > 0) & np.array([f" {anchor.lower()}" not in text for anchor in anchors], bool),
+        np.zeros(0, np.int64),
+    )
+
+
+def shared_terms(phrases: Sequence[str], text: str) -> Floats:
+    """The share of each phrase's terms that the text has."""
+    known = set(map(term, set(words(text))))
+    own = ({*map(term, words(phrase))} - {0} for phrase in phrases)
+    return np.array([len(terms & known) / max(len(terms), 1) for terms in own])
 
 
 def _spaced(text: str) -> str:
     """With a space before every word, so that "art" is not found in "part"."""
-    return re.sub(r"\W+", " ", f" {text.casefold()}")
+    return re.sub(r"[^\w\n]+", " ", f" {text.casefold()}".replace("\n", "\n "))

@@ -1,6 +1,8 @@
+import os
+
 import pytest
 
-from product import Product
+from product import Product, elsewhere
 from wayside.engine import Engine
 from wayside.settings import Settings
 from wayside.store.database import connect
@@ -9,6 +11,13 @@ from wayside.store.database import connect
 @pytest.fixture
 def engine():
     return Engine(connect(), Settings(model=""))
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """The home folder, for this process and for `product`."""
+    monkeypatch.setattr(os, "environ", elsewhere(tmp_path / "home"))
+    return tmp_path / "home"
 
 
 @pytest.fixture

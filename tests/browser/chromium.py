@@ -5,7 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from browser.waiting import PATIENCE, until
+from waiting import PATIENCE, until
 
 EXTENSION = Path(__file__).parents[2] / "extension"
 FROM_COMMAND_LINE, UNPACKED = 8, 4

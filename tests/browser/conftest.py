@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from browser.chromium import Chromium
-from browser.daemon import Daemon
-from browser.waiting import PATIENCE
 from browser.web import Web
+from product import Product
+from waiting import PATIENCE
 
 
 @pytest.fixture(scope="session")
@@ -35,7 +35,7 @@ def launch(executable, web, tmp_path_factory):
     @contextmanager
     def launch():
         folder = tmp_path_factory.mktemp("browser")
-        daemon = Daemon(folder / "wayside")
+        daemon = Product(folder / "wayside")
         browser = Chromium(playwright, executable, folder / "chromium", web)
         try:
             daemon.start()

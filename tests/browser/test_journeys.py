@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from browser import history
-from browser.waiting import until
+from waiting import until
 
 
 @pytest.fixture

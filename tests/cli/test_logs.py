@@ -4,9 +4,8 @@ import subprocess
 
 import pytest
 
-from browser.daemon import WAYSIDE
 from histories import article, baking_then_astronomy, reading, routine, visit
-from product import Product
+from product import WAYSIDE, Product
 
 
 def lines(entries):
@@ -81,7 +80,7 @@ def test_a_torn_gzip_keeps_what_came_before(product, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("content", "message"), [(None, "No such file"), (b"time,url\n", "Nothing was imported")]
+    ("content", "message"), [(None, "No such file"), (b"Dear diary,\n", "Nothing was imported")]
 )
 def test_what_is_no_log_gets_a_clear_error(product, tmp_path, content, message):
     if content:

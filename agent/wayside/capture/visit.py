@@ -10,6 +10,7 @@ from wayside.errors import WaysideError
 
 LIMITS = {"title": 1_000, "text": 500_000, "html": 8_000_000, "links": 2_000}
 EARLIEST, LATEST = datetime(1990, 1, 1, tzinfo=UTC), datetime(2200, 1, 1, tzinfo=UTC)
+FROM_HISTORY = "history-"  # how the source of a visit from a browser's database begins
 
 Name = Annotated[str, Meta(max_length=200)]
 

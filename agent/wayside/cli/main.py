@@ -10,6 +10,7 @@ import typer
 
 from wayside.cli import behaviour, daemon, logs, wishes
 from wayside.cli.evaluate import evaluate
+from wayside.cli.importing import import_history
 from wayside.cli.interests import interests
 from wayside.cli.output import plain
 from wayside.errors import WaysideError
@@ -24,7 +25,7 @@ app.command()(daemon.serve)
 app.command()(daemon.status)
 app.command()(daemon.pair)
 app.command()(daemon.token)
-app.command("import")(logs.import_log)
+app.command("import")(import_history)
 app.command()(logs.export)
 app.command()(logs.replay)
 app.command()(evaluate)

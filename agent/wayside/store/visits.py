@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import msgspec
 
-from wayside.capture.visit import BrowserEvent, Entry, Link, Visit
+from wayside.capture.visit import FROM_HISTORY, BrowserEvent, Entry, Link, Visit
 from wayside.store.database import Database, as_list
 
 SAME_VISIT = 5  # seconds by which two sources may disagree on when one visit began
+UNSEEN_TAB = 3600  # and for which a tab may have waited in the background
 
 
 class Stored(NamedTuple):
@@ -21,7 +22,7 @@ class Stored(NamedTuple):
 
 def find(db: Database, visit: Visit, page: int | None) -> Stored | None:
     """The stored visit that this one repeats: by id, by time and page, or as another source saw it."""
-    values = _values(visit) | {"page": page, "slack": SAME_VISIT}
+    values = _values(visit) | {"page": page, "slack": SAME_VISIT, "unseen": UNSEEN_TAB}
     # Two sources may well number their visits alike.
     by_id = """SELECT id, time, page FROM visits
                WHERE uid = :uid AND (source IS NULL OR :source IS NULL OR source = :source) LIMIT 1"""
@@ -29,7 +30,13 @@ def find(db: Database, visit: Visit, page: int | None) -> Stored | None:
                  WHERE page = :page AND time BETWEEN :time - :slack AND :time + :slack
                    AND (source IS NOT :source OR (time = :time AND (uid IS NULL OR :uid IS NULL)))
                  ORDER BY abs(time - :time) LIMIT 1"""
+    # A history notes when a tab was loaded, and the extension when it was first looked at.
+    by_look = """SELECT id, time, page FROM visits
+                 WHERE page = :page AND time BETWEEN :time AND :time + :unseen
+                   AND uid IS NOT NULL AND transition IS NOT 'tab' ORDER BY time LIMIT 1"""
     row = db.execute(by_id, values).get or db.execute(by_time, values).get
+    if not row and (visit.source or "").startswith(FROM_HISTORY):
+        row = db.execute(by_look, values).get
     return Stored(*row) if row else None
 
 

@@ -1,0 +1,133 @@
+"""The `import` command."""
+
+import logging
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from wayside.cli.access import Access, access
+from wayside.cli.output import counted, plain, progress_bar
+from wayside.errors import WaysideError
+from wayside.sources import browsers
+from wayside.sources.record import Record
+
+BATCH_ENTRIES, BATCH_BYTES = 1000, 2**20
+RECENT = 2000  # visits of a long history that are learned before the rest
+NAMED_FAULTS = 20
+
+log = logging.getLogger(__name__)
+
+
+def import_history(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[FILE]...",
+            help="A history database, Takeout JSON, bookmarks, CSV or a visit log. - is standard input.",
+        ),
+    ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Every browser's history, without asking.")
+    ] = False,
+    day_first: Annotated[
+        bool | None, typer.Option("--day-first/--month-first", help="How to read 01/02/2026 in a CSV.")
+    ] = None,
+) -> None:
+    """Learn from your browsers' histories, or from files. Importing again doubles nothing."""
+    from wayside.sources import files
+
+    tally, dated = _Tally(), list[Record]()
+    paths = paths or _choose(everything)
+
+    def undated() -> Iterator[Record]:
+        """A log is sent as it is read. A history is held back, so that its end can go first."""
+        for path in paths:
+            try:
+                for record in files.read(path, day_first):
+                    if record.time:
+                        dated.append(record)
+                    else:
+                        yield record
+            except WaysideError as error:
+                tally.unread.append(str(error))
+
+    with access() as engine, progress_bar("Importing") as advance:
+        tally.send(engine, undated())
+        dated.sort(key=lambda record: record.time)
+        if len(dated) > 2 * RECENT:
+            tally.send(engine, dated[-RECENT:])
+            engine.finish(advance)
+            del dated[-RECENT:]
+        tally.send(engine, dated)
+        if tally.accepted or not (tally.faults or tally.unread):
+            engine.finish(advance)
+    tally.report()
+
+
+def _choose(everything: bool) -> list[Path]:
+    found = browsers.histories()
+    if not found:
+        raise WaysideError("No browser's history was found. Name a file: `wayside import FILE`.")
+    for number, history in enumerate(found, 1):
+        log.info("%2d  %s: %s", number, plain(history.name), plain(history.path))
+    while not everything:
+        print("Import which? Give their numbers, or all: ", end="", file=sys.stderr, flush=True)
+        if not (answer := sys.stdin.readline().replace(",", " ").lower().split()):
+            raise WaysideError("Nothing was chosen. `wayside import --all` does not ask.")
+        if {*answer} <= {str(number) for number in range(1, len(found) + 1)}:
+            return [found[int(number) - 1].path for number in dict.fromkeys(answer)]
+        everything = answer == ["all"]
+    return [history.path for history in found]
+
+
+@dataclass
+class _Tally:
+    accepted: int = 0
+    skipped: Counter[str] = field(default_factory=Counter)
+    faults: int = 0
+    unread: list[str] = field(default_factory=list)
+    """Why a file, or the rest of one, could not be read."""
+
+    def send(self, engine: Access, records: Iterable[Record]) -> None:
+        for batch in self._batches(records):
+            receipt = engine.send([record.entry for record in batch])
+            self.accepted += receipt["accepted"]
+            self.skipped.update(each["reason"] for each in receipt["skipped"])
+            for each in receipt["rejected"]:
+                self._fault(batch[each["index"]].place, each["error"])
+
+    def report(self) -> None:
+        if self.accepted or self.skipped or not (self.faults or self.unread):
+            print(f"Imported {counted(self.accepted, 'visit')}.")
+        for reason, count in self.skipped.most_common():
+            print(f"Kept out {counted(count, 'visit')}: {plain(reason)}.")
+        troubles = self.unread + [f"{counted(self.faults, 'line')} could not be read."] * bool(self.faults)
+        if troubles:
+            raise WaysideError(
+                " ".join([*troubles, "The rest is imported." if self.accepted else "Nothing was imported."])
+            )
+
+    def _batches(self, records: Iterable[Record]) -> Iterator[list[Record]]:
+        batch, size = list[Record](), 0
+        for record in records:
+            if record.fault:
+                self._fault(record.place, record.fault)
+            elif record.skipped:
+                self.skipped[record.skipped] += 1
+            else:
+                batch.append(record)
+                size += len(repr(record.entry))
+            if len(batch) >= BATCH_ENTRIES or size >= BATCH_BYTES:
+                yield batch
+                batch, size = [], 0
+        yield batch
+
+    def _fault(self, place: str, message: str) -> None:
+        self.faults += 1
+        if self.faults <= NAMED_FAULTS:
+            log.error("%s: %s", plain(place), plain(message))

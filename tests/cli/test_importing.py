@@ -1,0 +1,77 @@
+import json
+
+from histories import visit
+from sources.databases import START, WHOLE, chromium, firefox
+from wayside.cli import importing
+from wayside.cli.access import Local
+
+A, B, C = (f"https://{name}.example/page" for name in "abc")
+
+
+def exported(product):
+    return [json.loads(line) for line in product.run("export").splitlines()]
+
+
+def test_import_asks_which_histories_and_says_what_it_left_out(product, home):
+    visits = [
+        (0, A, "A", WHOLE, 0, 9, 200),
+        (9, B, "", START, 0, 0, 0),
+        (9, "https://mail.google.com/", "", WHOLE, 0, 9, 200),
+    ]
+    chromium(home / ".config/chromium/Default/History", visits).close()
+    firefox(home / ".mozilla/firefox/a/places.sqlite", [(99, C, 1, 0)]).close()
+    assert "Nothing was chosen" in product.attempt("import", given="").stderr
+    result = product.attempt("import", given="7\n1\n")
+    assert " 2  Firefox (a)" in result.stderr
+    assert result.stdout.splitlines() == [
+        "Imported 1 visit.",
+        "Kept out 1 visit: It is a redirect hop.",
+        "Kept out 1 visit: It is webmail.",
+    ]
+    product.run("import", "--all")
+    assert [(each["url"], each["time"]) for each in exported(product)] == [
+        (A, "2026-03-02T09:00:00Z"),
+        (C, "2026-03-02T09:01:39Z"),
+    ]
+
+
+def test_a_history_doubles_nothing_that_the_extension_sent_and_gains_text_later(product, tmp_path):
+    live = {"source": "extension", "transition": "link"}
+    # The second page was opened in a background tab, and looked at five minutes later.
+    product.learn(
+        [
+            visit(1, A, id="1", **live),
+            visit(310, B, id="2", **live),
+            visit(9000, C, id="3", text="Words", **live),
+        ]
+    )
+    chromium(
+        tmp_path / "History", [(n * 10, url, "Title", WHOLE, 0, 9, 200) for n, url in enumerate((A, B, C))]
+    ).close()
+    for _ in range(2):
+        product.run("import", tmp_path / "History")
+    log = exported(product)
+    assert [each["url"] for each in log] == [A, C, B, C]
+    assert (log[1]["title"], log[1]["text"]) == ("Title", "Words")
+
+
+def test_recent_visits_are_learned_before_the_rest(product, tmp_path, monkeypatch):
+    learned, finish = [], Local.finish
+
+    def spy(self, progress):
+        finish(self, progress)
+        learned.append([each["url"] for each in exported(product)])
+
+    monkeypatch.setattr(Local, "finish", spy)
+    monkeypatch.setattr(importing, "RECENT", 1)
+    monkeypatch.setenv("WAYSIDE_HOME", str(product.home))
+    firefox(tmp_path / "places.sqlite", [(0, A, 1, 0), (60, B, 1, 0), (120, C, 1, 0)]).close()
+    importing.import_history([tmp_path / "places.sqlite"])
+    assert learned == [[C], [A, B, C]]
+
+
+def test_one_unreadable_file_does_not_hold_up_the_others(product, tmp_path):
+    (tmp_path / "good.csv").write_text(f"time,url\n2026-03-02T09:00Z,{A}\n")
+    result = product.attempt("import", tmp_path / "missing", tmp_path / "good.csv")
+    assert (result.returncode, result.stdout) == (1, "Imported 1 visit.\n")
+    assert "No such file" in result.stderr

@@ -9,6 +9,8 @@ from http.client import HTTPConnection
 from pathlib import Path
 
 from waiting import PATIENCE, until
+from wayside.install import background
+from wayside.profile import Profile
 
 WAYSIDE = [str(Path(sys.executable).with_name("wayside"))]
 
@@ -25,17 +27,17 @@ def elsewhere(home):
 
 class Product:
     def __init__(self, home):
-        self.home = home
+        self.home, self.command = home, WAYSIDE
         home.mkdir(mode=0o700)
-        (home / "settings.toml").write_text('model = ""\n')
         self.environment = elsewhere(home.parent / "home") | {"WAYSIDE_HOME": str(home)}
         self.process = None
         # The port must outlast a restart, because the extension has it from the pairing code.
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
+        (home / "settings.toml").write_text(f'port = {self.port}\nmodel = ""\n')
 
     def start(self):
-        self.process = subprocess.Popen([*WAYSIDE, "serve", "--port", str(self.port)], env=self.environment)
+        self.process = subprocess.Popen([*self.command, "serve"], env=self.environment)
         until(self._listens)
 
     def _listens(self):
@@ -47,9 +49,12 @@ class Product:
         if self.process:
             self.process.kill()
             self.process.wait()
+        # Commands and browsers start daemons in the background too.
+        for profile in Profile(self.home).with_those_apart() if self.home.exists() else ():
+            background.stop(profile)
 
     def run(self, *arguments):
-        command = [*WAYSIDE, *map(str, arguments)]
+        command = [*self.command, *map(str, arguments)]
         return subprocess.run(
             command,
             env=self.environment,
@@ -73,7 +78,7 @@ class Product:
         self.run("import", log)
 
     def attempt(self, *arguments, given=None):
-        command = [*WAYSIDE, *map(str, arguments)]
+        command = [*self.command, *map(str, arguments)]
         return subprocess.run(
             command, env=self.environment, input=given, capture_output=True, encoding="utf-8"
         )

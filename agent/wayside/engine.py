@@ -10,7 +10,7 @@ import apsw
 import numpy as np
 from msgspec.structs import replace
 
-from wayside import intake, recording, refit
+from wayside import intake, recording, refit, settings
 from wayside.capture import privacy, urls
 from wayside.errors import WaysideError
 from wayside.library import Library
@@ -53,7 +53,7 @@ class Engine:
         self._read_wishes()
 
     def _read_wishes(self) -> None:
-        self.rules = privacy.Rules(wishes.privacy_rules(self.db))
+        self.rules = privacy.Rules(wishes.privacy_rules(self.db), self.settings.record)
         self._wishes = Wishes(wishes.feedback(self.db), self.rules, self.library)
 
     @contextmanager
@@ -254,6 +254,12 @@ class Engine:
             wishes.move_feedback(self.db, node, into)
         self._read_wishes()
         self.settling = True
+
+    def change_setting(self, name: str, value: str) -> None:
+        if self.settings_file:
+            settings.save(self.settings_file, name, value)
+        self.settings = replace(self.settings, **{name: value})
+        self._read_wishes()
 
     def set_privacy_rule(self, pattern: str, keep: privacy.Keep | None) -> None:
         with self.writing():

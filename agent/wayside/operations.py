@@ -13,7 +13,7 @@ from wayside.capture import urls
 from wayside.capture.privacy import Keep
 from wayside.engine import Engine
 from wayside.errors import WaysideError
-from wayside.store import pages, wishes
+from wayside.store import pages, status, wishes
 from wayside.suggest.candidates import Lane
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -129,21 +129,32 @@ def verdict(engine: Engine, request: OnPage) -> dict[str, str]:
     return vars(engine.rules.judge(urls.clean(request.url)))
 
 
-class Preferences(Struct):
-    nudges: settings.Eagerness
+class Preferences(Struct, forbid_unknown_fields=True):
+    nudges: settings.Eagerness | None = None
+    record: settings.Recording | None = None
 
 
 @operation("GET", "/api/settings")
 def preferences(engine: Engine) -> Preferences:
-    return Preferences(engine.settings.nudges)
+    return Preferences(engine.settings.nudges, engine.settings.record)
 
 
 @operation("POST", "/api/settings")
 def set_preferences(engine: Engine, request: Preferences) -> Preferences:
-    if engine.settings_file:
-        settings.save(engine.settings_file, "nudges", request.nudges)
-    engine.settings = msgspec.structs.replace(engine.settings, nudges=request.nudges)
-    return request
+    for name, value in msgspec.structs.asdict(request).items():
+        if value:
+            engine.change_setting(name, value)
+    return preferences(engine)
+
+
+class Toolbar(Struct):
+    pinned: bool
+
+
+@operation("POST", "/api/toolbar")
+def note_toolbar(engine: Engine, request: Toolbar) -> dict[str, Any]:
+    status.note(engine.db, "toolbar", "pinned" if request.pinned else None)
+    return {}
 
 
 @operation("GET", "/api/interests")

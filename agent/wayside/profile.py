@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -22,6 +23,7 @@ class Daemon:
     port: int
     pid: int
     token: str
+    build: str
 
     @property
     def url(self) -> str:
@@ -31,24 +33,35 @@ class Daemon:
 class Profile:
     def __init__(self, folder: Path | None = None) -> None:
         home = os.environ.get("WAYSIDE_HOME")
-        self.folder = folder or (
-            Path(home).expanduser() if home else user_data_path("wayside", appauthor=False)
-        )
+        usual = Path(home).expanduser().absolute() if home else user_data_path("wayside", appauthor=False)
+        self.folder = folder or usual
         self.database = self.folder / "wayside.db"
         self.settings_file = self.folder / "settings.toml"
+        self.log_file = self.folder / "daemon.log"
+        self.stop_mark = self.folder / "stopped"
+        """While it exists, browsers do not start the daemon unasked."""
         self._daemon_file = self.folder / "daemon.json"
+
+    def apart(self, name: str) -> "Profile":
+        """The profile of a browser that keeps its own."""
+        if not re.fullmatch(r"[a-z0-9-]{1,60}", name):
+            raise WaysideError(f"{name!r:.60} is not the name of a profile.")
+        return Profile(self.folder / "profiles" / name)
+
+    def with_those_apart(self) -> list["Profile"]:
+        return [self, *map(Profile, sorted(self.folder.glob("profiles/*/")))]
 
     def settings(self) -> settings.Settings:
         return settings.load(self.settings_file)
 
     def connect(self) -> Database:
-        self._make()
+        self.make()
         return connect(self.database)
 
     @contextmanager
     def writer(self, wait: float = 0) -> Iterator[bool]:
         """Hold the lock if it can be had, and say whether it was."""
-        self._make()
+        self.make()
         lock = FileLock(self.folder / "writer.lock", mode=0o600)
         try:
             lock.acquire(timeout=wait)
@@ -76,7 +89,7 @@ class Profile:
             except FileNotFoundError:
                 return None
 
-    def _make(self) -> None:
+    def make(self) -> None:
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.folder.chmod(0o700)

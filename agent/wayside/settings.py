@@ -9,6 +9,7 @@ from msgspec import Meta
 from wayside.errors import WaysideError
 
 Eagerness = Literal["quiet", "normal", "eager"]
+Recording = Literal["all", "titles", "chosen"]
 
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -16,6 +17,8 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Where the daemon listens on 127.0.0.1."""
     model: str = "Xenova/all-MiniLM-L6-v2"
     """The ONNX embedding model: a Hugging Face name, a folder, or "" to work on terms alone."""
+    record: Recording | None = None
+    """What is kept where the person has no rule. None until they have chosen, and then as for "all"."""
     nudges: Eagerness = "normal"
     """How sure Wayside must be to light the badge, and how often it may."""
 
@@ -29,7 +32,7 @@ def load(path: Path) -> Settings:
         raise WaysideError(f"{path}: {error}") from error
 
 
-def save(path: Path, name: str, value: str) -> None:
+def save(path: Path, name: str, value: str | int) -> None:
     """Change one setting, and leave the rest of the file as its owner wrote it."""
     import tomlkit
 

@@ -5,7 +5,8 @@ import { adviseAgain } from "./advice.js";
 import { cycle } from "./cycle.js";
 import { ask } from "./daemon.js";
 import { deliver } from "./delivery.js";
-import { pair } from "./pairing.js";
+import { wake } from "./host.js";
+import { join, look, pair, reportPin } from "./pairing.js";
 import { changeRule } from "./rules.js";
 import { currentVisit, paused } from "./state.js";
 import { paintToolbar } from "./toolbar.js";
@@ -22,6 +23,21 @@ export const commands = {
   /** Makes contact, so that what is shown is true now. */
   async connect() {
     await deliver(true);
+    await cycle();
+    await reportPin();
+  },
+
+  async start() {
+    await wake(true);
+    await deliver(true);
+    await cycle();
+  },
+
+  look,
+
+  /** @param {{apart: boolean}} request */
+  async join({ apart }) {
+    await join(apart);
     await cycle();
   },
 

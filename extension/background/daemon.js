@@ -1,6 +1,7 @@
 // Requests to the daemon on this computer: the extension's only use of the network.
 
-import { pairing } from "./state.js";
+import { challenge } from "./proof.js";
+import { daemonVersion, pairing } from "./state.js";
 
 // Under the 30 s after which the browser stops a background that is waiting for a response.
 const TIMEOUT_MS = 25_000;
@@ -26,6 +27,25 @@ export class DaemonError extends Error {
 export async function ask(method, path, body, to) {
   const daemon = to ?? (await pairing.get());
   if (!daemon) throw new DaemonError("This browser is not paired yet.");
+  if (daemon.token) {
+    const { query, proof } = await challenge(daemon.port, daemon.token);
+    const { json } = await send({ port: daemon.port }, "GET", `hello?${query}`).catch((error) => {
+      throw new DaemonError(error.message);
+    });
+    if (typeof json?.wayside !== "string") throw new DaemonError("The program on that port is not Wayside.");
+    if (json.proof !== proof) throw new DaemonError("The daemon does not know this browser.", 401);
+    if (json.wayside !== (await daemonVersion.get())) await daemonVersion.set(json.wayside);
+  }
+  return send(daemon, method, path, body);
+}
+
+/**
+ * @param {{port: number, token?: string}} daemon
+ * @param {string} method
+ * @param {string} path
+ * @param {unknown} [body]
+ */
+async function send(daemon, method, path, body) {
   const response = await fetch(`http://127.0.0.1:${daemon.port}/api/${path}`, {
     method,
     headers: {
@@ -41,5 +61,5 @@ export async function ask(method, path, body, to) {
   const json = await response?.json().catch(() => undefined);
   if (response?.ok && json !== undefined) return { json, rulesHash: response.headers.get("Wayside-Rules") };
   if (response && typeof json?.error === "string") throw new DaemonError(json.error, response.status);
-  throw new DaemonError(`Wayside is not answering on port ${daemon.port}. Is “wayside serve” running?`);
+  throw new DaemonError(`Wayside is not answering on port ${daemon.port}. Run “wayside” to start it.`);
 }

@@ -1,6 +1,7 @@
 // Moves the queue to the daemon. An entry may be sent twice; its id makes the second time change nothing.
 
 import { ask, DaemonError } from "./daemon.js";
+import { wake } from "./host.js";
 import { acknowledge, countVisits, nextBatch } from "./queue.js";
 import { fetchRules, noteRulesHash, sendRules } from "./rules.js";
 import { inTurn, link, pairing } from "./state.js";
@@ -12,15 +13,20 @@ const BAD_BATCH = [400, 413, 422];
 export function deliver(probe = false) {
   return inTurn("delivery", async () => {
     if (!(await pairing.get())) return;
-    try {
-      // After an outage, rules come first: they may have changed, and they prove who is on the port.
+    const attempt = async () => {
+      // After an outage, rules come first, since they may have changed.
       if (probe || (await link.get()).state !== "ok") await fetchRules();
       await sendRules();
       await drain();
       await noteLink("ok");
-    } catch (error) {
-      await noteFailure(error);
-    }
+    };
+    await attempt()
+      .catch(async (error) => {
+        // Another profile's daemon may have the port by now, and does not know this browser.
+        if (![0, 401].includes(error.status) || !(await wake(false))) throw error;
+        await attempt();
+      })
+      .catch(noteFailure);
   });
 }
 

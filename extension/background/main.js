@@ -5,12 +5,14 @@ import { IDLE_SECONDS } from "./attention.js";
 import { commands } from "./commands.js";
 import { cycle } from "./cycle.js";
 import { noteChange, noteError, noteInPageMove, noteLoad, noteOpener, noteSignals } from "./pages.js";
+import { joinIfInvited, reportPin } from "./pairing.js";
 import { inspectFrame } from "./reading.js";
 import { noteResponse } from "./responses.js";
 import { adviceIn, pageIn, paused, startedAt } from "./state.js";
 
 const { alarms, idle, runtime, tabs, webNavigation, webRequest, windows } = chrome;
 const WEB = ["http://*/*", "https://*/*"];
+const WELCOME = /^http:\/\/127\.0\.0\.1:\d+\/wayside\/welcome/;
 const bootTime = Date.now();
 
 /**
@@ -47,6 +49,7 @@ tabs.onActivated.addListener(() => cycle());
 tabs.onRemoved.addListener((tabId) => cycle(() => pageIn(tabId).set(null)));
 tabs.onUpdated.addListener((tabId, change, { active, url = "" }) => {
   if (!active) return;
+  if (WELCOME.test(change.url ?? "")) joinIfInvited().then(commands.connect);
   // A PDF's title comes after its load, and no script is there to say so.
   if (change.title) cycle(() => noteChange(tabId, url, "title"));
   else if (change.status === "complete" || "audible" in change) cycle();
@@ -57,6 +60,8 @@ idle.setDetectionInterval(IDLE_SECONDS);
 idle.onStateChanged.addListener(() => cycle());
 alarms.onAlarm.addListener(() => cycle());
 runtime.onStartup.addListener(() => cycle());
+runtime.onInstalled.addListener(() => joinIfInvited().then(() => cycle()));
+chrome.action.onUserSettingsChanged?.addListener(reportPin);
 
 chrome.commands.onCommand.addListener((name, tab) => {
   if (name === "open-panel") openPanel(tab?.windowId ?? windows.WINDOW_ID_CURRENT);

@@ -1,6 +1,7 @@
 import { ask } from "./daemon.js";
+import { askHost } from "./host.js";
 import { fetchRules } from "./rules.js";
-import { link, pairing } from "./state.js";
+import { inTurn, link, pairing } from "./state.js";
 
 /**
  * Trades the code from `wayside pair` for a token. The rules are fetched before anything can be recorded.
@@ -15,10 +16,43 @@ export async function pair(typed) {
   if (!(port > 0 && port < 65536))
     throw new Error("That is not a pairing code. One looks like 47821-K7QM-3XWD.");
   const { json } = await ask("POST", "pair", { code, name: browserName() }, { port });
-  const token = String(json?.token);
-  await fetchRules({ port, token });
-  await pairing.set({ port, token, source: (await pairing.get())?.source ?? crypto.randomUUID() });
+  await adopt({ port, token: String(json?.token) });
+}
+
+/**
+ * Whether the host is there, and which browsers it has paired.
+ * @returns {Promise<{agreed: boolean, browsers: string[]} | null>}
+ */
+export const look = () => askHost({ action: "look" });
+
+/** @param {boolean} apart To keep a profile of its own, and not share the one that other browsers use. */
+export async function join(apart) {
+  const profile = apart ? null : (await pairing.get())?.profile;
+  const answer = await askHost({ action: "pair", name: browserName(), apart, profile });
+  if (!answer) throw new Error("Wayside is not set up for this browser. Run “wayside”.");
+  await adopt({ ...answer, native: true });
+}
+
+/** The first browser needs no click, once its user has agreed on the welcome page. Others are asked. */
+export function joinIfInvited() {
+  return inTurn("pairing", async () => {
+    const seen = (await pairing.get()) ? null : await look().catch(() => null);
+    if (seen?.agreed && !seen.browsers.length) await join(false).catch(() => null);
+  });
+}
+
+/** For the welcome page's tick. */
+export async function reportPin() {
+  const { isOnToolbar } = await chrome.action.getUserSettings();
+  await ask("POST", "toolbar", { pinned: isOnToolbar }).catch(() => null);
+}
+
+/** @param {Omit<import("./state.js").Pairing, "source">} daemon */
+async function adopt(daemon) {
+  await fetchRules(daemon);
+  await pairing.set({ ...daemon, source: (await pairing.get())?.source ?? crypto.randomUUID() });
   await link.set({ state: "ok", waiting: 0 });
+  await reportPin();
 }
 
 function browserName() {

@@ -35,7 +35,14 @@
  * @property {{url: string, title: string, dwell: number, signals: string[]}} [queued] What the daemon was told.
  */
 
-/** @typedef {{port: number, token: string, source: string}} Pairing */
+/**
+ * @typedef {object} Pairing
+ * @property {number} port
+ * @property {string} token
+ * @property {string} source This browser profile's name in the visit log.
+ * @property {boolean} [native] Made by the host, which can therefore start the daemon.
+ * @property {string | null} [profile] The Wayside profile, if it is one apart.
+ */
 /** @typedef {{state: "ok" | "unreachable" | "busy" | "refused", waiting: number}} Link */
 
 /**
@@ -75,6 +82,10 @@ export const unsentRules = /** @type {Slot<Record<string, import("../privacy/jud
 /** When the extension began to watch this run of the browser. */
 export const startedAt = /** @type {Slot<number | null>} */ (slot("session", "startedAt", null));
 export const announced = slot("session", "announced", false);
+export const daemonVersion = slot("session", "daemonVersion", "");
+export const lastWake = slot("session", "lastWake", 0);
+/** Why the host could not start the daemon. */
+export const hostProblem = /** @type {Slot<string | null>} */ (slot("session", "hostProblem", null));
 export const link = /** @type {Slot<Link>} */ (slot("session", "link", { state: "ok", waiting: 0 }));
 export const currentVisit = /** @type {Slot<Visit | null>} */ (slot("session", "visit", null));
 export const responses = /** @type {Slot<Record<string, import("./responses.js").Notes>>} */ (
@@ -91,7 +102,7 @@ export const adviceIn = (window) =>
 /**
  * Runs one piece of work at a time under each name, in the order asked.
  * @template T
- * @param {"tracking" | "exchange" | "delivery" | "advice" | "toolbar" | "rules" | `reading:${string}`} name
+ * @param {"tracking" | "exchange" | "delivery" | "advice" | "toolbar" | "rules" | "pairing" | `reading:${string}`} name
  * @param {() => Promise<T>} work
  * @returns {Promise<T>}
  */

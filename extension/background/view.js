@@ -5,7 +5,7 @@ import { judger, NOT_WEB } from "../privacy/judge.js";
 import { situation } from "./advice.js";
 import { countVisits } from "./queue.js";
 import { currentRules } from "./rules.js";
-import { link, pairing, paused } from "./state.js";
+import { daemonVersion, hostProblem, link, pairing, paused } from "./state.js";
 
 /** @typedef {import("../privacy/judge.js").Verdict} Verdict */
 /**
@@ -14,6 +14,9 @@ import { link, pairing, paused } from "./state.js";
  * @property {boolean} paused
  * @property {boolean} permitted Whether the browser lets the extension see sites at all.
  * @property {import("./state.js").Link} link
+ * @property {boolean} canStart Whether the extension can have the daemon started.
+ * @property {string | null} startProblem
+ * @property {string} daemonVersion Empty until the daemon has answered.
  * @property {string} site
  * @property {string} title
  * @property {Verdict | null} verdict Null while that is not known yet.
@@ -49,6 +52,9 @@ export async function viewOf(windowId) {
     paused: isPaused,
     permitted,
     link: { state, waiting },
+    canStart: Boolean(paired?.native),
+    startProblem: await hostProblem.get(),
+    daemonVersion: await daemonVersion.get(),
     site,
     title: (page && verdict?.keep !== "nothing" && tab?.title) || "",
     verdict: page?.failed && verdict !== NOT_WEB ? ERROR_PAGE : isKnown ? verdict : null,

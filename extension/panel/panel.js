@@ -14,7 +14,6 @@ import { clearToast, showProblem } from "../ui/toast.js";
 // Thirty suggestions at once would push the later lanes out of sight.
 const FIRST_SHOWN = 3;
 
-const form = pairingForm();
 /** @type {Set<Lane>} */
 const unfolded = new Set();
 /** @type {View | null} */
@@ -44,7 +43,7 @@ function draw(view) {
       resting(view, h("button", { className: "primary", key: "resume", onclick }, "Resume")),
     );
   }
-  if (needsPairing) return redraw("main", view.paired && trouble(view), form);
+  if (needsPairing) return redraw("main", view.paired && trouble(view), pairingForm());
   const answer = shown?.answer;
   if (!answer)
     return redraw("main", trouble(view), (awaited || view.verdict?.keep === "nothing") && resting(view));

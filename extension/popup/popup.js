@@ -11,7 +11,6 @@ import { nudgeChoice } from "./nudge-choice.js";
 
 /** @typedef {import("../ui/client.js").View} View */
 
-const form = pairingForm();
 // A daemon that has moved to another port can only be found by a new code.
 const repair = h("details", {}, h("summary", { key: "repair" }, "Pair again"));
 const nudges = nudgeChoice();
@@ -20,18 +19,19 @@ const shortcut = (await chrome.commands.getAll()).find(({ name }) => name === "o
 watch((view) => {
   if (view.paused) clearToast();
   if (!view.paired) {
-    redraw("main", form);
+    redraw("main", pairingForm());
     return focusOn("code");
   }
   const { state } = view.link;
-  if (state === "unreachable" && !repair.contains(form)) repair.append(form);
+  if (state === "unreachable" && !view.canStart && !repair.contains(pairingForm()))
+    repair.append(pairingForm());
   nudges.setAvailable(state === "ok");
   redraw(
     "main",
     nudge(view),
     status(view),
     trouble(view),
-    state === "refused" ? form : nudges.element,
+    state === "refused" ? pairingForm() : nudges.element,
     footer(view),
   );
 });
@@ -77,13 +77,13 @@ function status(view) {
 }
 
 /** @param {View} view */
-function footer({ link }) {
+function footer({ link, canStart }) {
   const onclick = () => openPanel(windowId).then(() => window.close(), showProblem);
   return h(
     "footer",
     {},
     h("button", { className: "link", key: "panel", onclick }, "Open side panel"),
     shortcut && h("kbd", {}, shortcut),
-    link.state === "unreachable" && repair,
+    link.state === "unreachable" && !canStart && repair,
   );
 }

@@ -23,8 +23,8 @@ test("what is no web address is refused", () => {
 });
 
 test("verdicts are the daemon's", () => {
-  for (const { url, own = {}, signals, keep, reason } of cases.judge) {
-    const verdict = judger({ own, urls, privacy })(url, signals);
+  for (const { url, own = {}, recording, signals, keep, reason } of cases.judge) {
+    const verdict = judger({ own, recording, urls, privacy })(url, signals);
     assert.equal(verdict.keep, keep, url);
     assert.ok(verdict.reason.includes(reason), `${url}: ${verdict.reason}`);
   }

@@ -9,9 +9,10 @@ import { decode, parse, segments } from "./address.js";
 /**
  * @typedef {object} RuleData
  * @property {Record<string, Keep>} own
+ * @property {string | null} [recording] What the person chose to keep where they have no rule.
  * @property {import("./address.js").UrlData} urls
  * @property {{suffix: string, local: Verdict, secret_path: Verdict, signals: Record<string, Verdict>,
- *   groups: Group[], public: string[]}} privacy
+ *   recording: Record<string, Verdict>, groups: Group[], public: string[]}} privacy
  */
 /** @typedef {{verdict: Verdict, labels: number, depth: number}} Match How narrowly a rule applies. */
 /** @typedef {Map<string, {steps: string[], verdict: Verdict}[]>} Places */
@@ -28,7 +29,7 @@ export const NOT_WEB = { keep: "nothing", reason: "It is not a web page" };
  * @param {RuleData} data
  * @returns {(url: string, signals?: string[]) => Verdict}
  */
-export function judger({ own, urls, privacy }) {
+export function judger({ own, recording, urls, privacy }) {
   /** @param {ListName} list */
   const byWord = (list) =>
     new Map(
@@ -104,6 +105,8 @@ export function judger({ own, urls, privacy }) {
     for (const [name, verdict] of Object.entries(privacy.signals)) {
       if (signals.includes(name)) matches.push({ verdict, labels: 0, depth: 0 });
     }
+    const elsewhere = privacy.recording[recording ?? "all"];
+    if (elsewhere) matches.push({ verdict: elsewhere, labels: 0, depth: 0 });
     const [mine] = at(ownPlaces, address.host, path).sort((a, b) => b.labels - a.labels || b.depth - a.depth);
     if (mine) matches = [mine, ...matches.filter((m) => m.labels > mine.labels || m.depth > mine.depth)];
     const verdicts = matches.map((match) => match.verdict);

@@ -1,8 +1,16 @@
 import { call } from "./client.js";
 import { h } from "./dom.js";
 
-/** Make one and keep it, so that a redraw does not lose what has been typed. */
+/** @type {HTMLElement | undefined} */
+let made;
+
+/** Made on demand, since that starts the host, and then kept, so that a redraw loses nothing typed. */
 export function pairingForm() {
+  made ??= makeForm();
+  return made;
+}
+
+function makeForm() {
   const problem = h("p", { id: "pairing-problem", className: "problem", role: "alert" });
   const button = h("button", { className: "primary" }, "Pair");
   const input = h("input", {
@@ -15,20 +23,52 @@ export function pairingForm() {
   });
   input.setAttribute("aria-describedby", problem.id);
 
+  /** @param {() => Promise<unknown>} pair */
+  async function attempt(pair) {
+    problem.textContent = "";
+    fields.disabled = true;
+    await pair().catch((error) => {
+      problem.textContent = error.message;
+    });
+    fields.disabled = false;
+  }
+
   /** @param {SubmitEvent} event */
   async function onsubmit(event) {
     event.preventDefault();
-    problem.textContent = "";
-    button.disabled = true;
-    try {
-      await call("pair", { code: input.value });
-      input.value = "";
-    } catch (error) {
-      problem.textContent = /** @type {Error} */ (error).message;
-      input.select();
-    }
-    button.disabled = false;
+    await attempt(() => call("pair", { code: input.value }));
+    if (problem.textContent) input.select();
+    else input.value = "";
   }
+
+  /** @type {(label: string, apart: boolean, className?: string) => HTMLElement} */
+  const choice = (label, apart, className = "") =>
+    h("button", { type: "button", className, onclick: () => attempt(() => call("join", { apart })) }, label);
+
+  const fields = h(
+    "fieldset",
+    {},
+    h("label", { htmlFor: input.id }, "Run ", h("code", {}, "wayside pair"), " and enter its code"),
+    h("div", { className: "row" }, input, button),
+  );
+
+  // Where the host can be reached, nothing needs typing.
+  call("look").then(
+    (seen) => {
+      if (!seen) return;
+      const others = [...new Set(seen.browsers)].join(", ");
+      if (!others) return fields.replaceChildren(h("div", {}, choice("Start recording", false, "primary")));
+      fields.replaceChildren(
+        h(
+          "p",
+          {},
+          `Wayside already learns from ${others}. Should this browser profile join in, or stay apart?`,
+        ),
+        h("div", { className: "row" }, choice("Share", false, "primary"), choice("Keep its own", true)),
+      );
+    },
+    (error) => problem.append(error.message),
+  );
 
   return h(
     "form",
@@ -37,10 +77,9 @@ export function pairingForm() {
     h(
       "p",
       {},
-      "Once paired, Wayside keeps the pages you read, on this computer, to suggest what you need next. It leaves out mail, banking, sign-in and other private pages.",
+      "Once paired, Wayside keeps the pages you read, unencrypted on this computer, to suggest what you need next. It leaves out mail, banking, sign-in and other private pages.",
     ),
-    h("label", { htmlFor: input.id }, "Run ", h("code", {}, "wayside pair"), " and enter its code"),
-    h("div", { className: "row" }, input, button),
+    fields,
     problem,
   );
 }

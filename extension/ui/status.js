@@ -1,5 +1,6 @@
 // The true state in words.
 
+import { call } from "./client.js";
 import { h } from "./dom.js";
 
 /** @typedef {import("./client.js").View} View */
@@ -28,7 +29,7 @@ export function statusOf({ paused, verdict, site }) {
  * A notice of whatever keeps visits from reaching the daemon.
  * @param {View} view
  */
-export function trouble({ link, permitted }) {
+export function trouble({ link, permitted, canStart, startProblem, daemonVersion }) {
   const count = link.waiting === 1 ? "1 visit is" : `${link.waiting.toLocaleString("en")} visits are`;
   const waiting = link.waiting ? `${count} waiting. ` : "";
   /** @type {(headline: string, ...detail: import("./dom.js").Child[]) => HTMLElement} */
@@ -40,20 +41,28 @@ export function trouble({ link, permitted }) {
     const allow = h("button", { className: "link", key: "permit", onclick }, "Allow access");
     return notice("Site access is limited", "The browser keeps Wayside from some or all sites. ", allow);
   }
+  const command = h("code", {}, "wayside");
   switch (link.state) {
-    case "unreachable":
-      return notice(
-        "Cannot reach the daemon",
-        waiting,
-        "Start it with ",
-        h("code", {}, "wayside serve"),
-        ".",
+    case "unreachable": {
+      const start = h(
+        "button",
+        { className: "link", key: "start", onclick: () => call("start") },
+        "Start it",
       );
+      const remedy = canStart
+        ? [startProblem && `${startProblem} `, start]
+        : ["Start it with ", command, "."];
+      return notice("Cannot reach the daemon", waiting, ...remedy);
+    }
     case "busy":
       return notice("The daemon cannot store visits right now", waiting, "Wayside keeps trying.");
     case "refused":
       return notice("The daemon no longer knows this browser", waiting, "Pair it again.");
-    default:
-      return null;
   }
+  const { version } = chrome.runtime.getManifest();
+  if (!daemonVersion || daemonVersion === version) return null;
+  const onclick = () => chrome.runtime.reload();
+  const reload = h("button", { className: "link", key: "reload", onclick }, "reload the extension");
+  const versions = `The extension is ${version} and the daemon ${daemonVersion}. Run `;
+  return notice("The versions differ", versions, command, ", then ", reload, ".");
 }

@@ -20,7 +20,8 @@ OFFLINE = [
 
 
 class Chromium:
-    def __init__(self, playwright, executable, profile, web):
+    def __init__(self, playwright, executable, profile, web, environment):
+        self.environment = environment
         self.playwright, self.executable, self.profile, self.web = playwright, executable, profile, web
         self.errors = []
         self.loading = [f"--load-extension={EXTENSION}"]
@@ -35,6 +36,7 @@ class Chromium:
             self.profile,
             executable_path=self.executable,
             headless=True,
+            env=self.environment,
             no_viewport=True,
             ignore_default_args=["--disable-extensions", "--disable-back-forward-cache"],
             args=[*self.flags(), "--window-size=1280,900", *arguments],

@@ -29,14 +29,25 @@ def web():
 
 
 @pytest.fixture(scope="module")
-def launch(executable, web, tmp_path_factory):
+def playwright():
+    """Its event loop would get in the way of other tests' loops, so it ends with the module."""
+    expect.set_options(timeout=PATIENCE * 1000)
+    with pytest.MonkeyPatch.context() as patch:
+        # Without this, Playwright does not see the side panel or the popup.
+        patch.setenv("PW_CHROMIUM_ATTACH_TO_OTHER", "1")
+        with sync_playwright() as playwright:
+            yield playwright
+
+
+@pytest.fixture(scope="module")
+def launch(playwright, executable, web, tmp_path_factory):
     """Gives a running daemon and a browser, not yet paired, each on a new profile."""
 
     @contextmanager
     def launch():
         folder = tmp_path_factory.mktemp("browser")
         daemon = Product(folder / "wayside")
-        browser = Chromium(playwright, executable, folder / "chromium", web)
+        browser = Chromium(playwright, executable, folder / "chromium", web, daemon.environment)
         try:
             daemon.start()
             browser.start()
@@ -46,13 +57,7 @@ def launch(executable, web, tmp_path_factory):
             browser.close()
         assert browser.errors == []
 
-    expect.set_options(timeout=PATIENCE * 1000)
-    # Playwright's event loop would get in the way of other tests' loops, so it ends with the module.
-    with pytest.MonkeyPatch.context() as patch:
-        # Without this, Playwright does not see the side panel or the popup.
-        patch.setenv("PW_CHROMIUM_ATTACH_TO_OTHER", "1")
-        with sync_playwright() as playwright:
-            yield launch
+    return launch
 
 
 @pytest.fixture(scope="module")

@@ -99,7 +99,7 @@ def test_a_rule_from_the_command_line_reaches_the_browser(browser, daemon, web):
 def test_the_choice_of_nudges_is_kept_by_the_daemon(daemon, popup):
     shown = popup()
     expect(shown.get_by_role("radio", name="Normal")).to_be_checked()
-    with shown.context.expect_event("response", lambda response: response.request.method == "POST"):
+    with shown.context.expect_event("response", lambda response: response.url.endswith("/settings")):
         shown.get_by_role("radio", name="Quiet").check()
     expect(popup().get_by_role("radio", name="Quiet")).to_be_checked()
     assert "quiet" in (daemon.home / "settings.toml").read_text()

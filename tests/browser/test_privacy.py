@@ -29,7 +29,8 @@ def test_the_served_rules_give_the_shared_answers_in_the_browser(browser):
             const {judger} = await import("/privacy/judge.js");
             return [
                 cases.clean.map(([url]) => clean(url)),
-                cases.judge.map(({url, own = {}, signals}) => judger({...data, own})(url, signals).keep),
+                cases.judge.map(({url, own = {}, recording, signals}) =>
+                    judger({...data, own, recording})(url, signals).keep),
             ];
         }""",
         CASES,

@@ -31,7 +31,7 @@ VISIT = Visit(
 
 @pytest.mark.parametrize("case", CASES["judge"], ids=lambda case: case["url"])
 def test_verdicts(case):
-    verdict = Rules(case.get("own", {})).judge(case["url"], case.get("signals", ()))
+    verdict = Rules(case.get("own", {}), case.get("recording")).judge(case["url"], case.get("signals", ()))
     assert verdict.keep == case["keep"]
     assert case["reason"] in verdict.reason
 

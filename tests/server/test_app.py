@@ -9,7 +9,8 @@ from histories import routine, visit
 from product import Product
 from wayside.operations import OPERATIONS
 
-ROUTES = [("POST", "/api/visits"), ("GET", "/api/status"), *((m, p.format(id=1)) for m, p in OPERATIONS)]
+OWN = [("POST", "/api/visits"), ("GET", "/api/status"), ("GET", "/api/setup"), ("POST", "/api/setup/import")]
+ROUTES = [*OWN, *((m, p.format(id=1)) for m, p in OPERATIONS)]
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +21,7 @@ def daemon(tmp_path_factory):
     product.kill()
 
 
-@pytest.mark.parametrize(("method", "path"), ROUTES)
+@pytest.mark.parametrize(("method", "path"), [*ROUTES, ("POST", "/api/stop")])
 def test_every_data_route_needs_a_token(daemon, method, path):
     for given in (None, "Bearer wrong", "Bearer ", "Basic abc", "Bearer \xe9"):
         status, answer = daemon.request(method, path, Authorization=given)
@@ -46,7 +47,16 @@ def test_foreign_hosts_and_web_origins_are_refused_even_with_a_token(daemon, hea
     assert daemon.request("POST", "/api/pair", {}, **headers)[0] == (400 if expected == 200 else 403)
 
 
-@pytest.mark.parametrize(("method", "path"), [*ROUTES, ("POST", "/api/pair"), ("GET", "/api/none")])
+@pytest.mark.parametrize(
+    ("method", "path"),
+    [
+        *ROUTES,
+        ("POST", "/api/pair"),
+        ("GET", "/api/hello"),
+        ("GET", "/api/none"),
+        ("GET", "/wayside/..%2Fapp.py"),
+    ],
+)
 def test_malformed_requests_never_get_a_server_error(daemon, method, path):
     odd = dict.fromkeys(["url", "code", "name", "pattern", "label"], "\ud800") | {
         "kind": "opened",
@@ -92,8 +102,8 @@ def test_a_suggestion_takes_in_the_visits_posted_just_before(daemon):
 def test_the_nudge_level_is_saved_beside_the_owners_settings(daemon):
     assert daemon.request("POST", "/api/settings", {"nudges": "loud"})[0] == 400
     assert daemon.request("POST", "/api/settings", {"nudges": "eager"})[0] == 200
-    assert daemon.request("GET", "/api/settings") == (200, {"nudges": "eager"})
-    assert (daemon.home / "settings.toml").read_text() == 'model = ""\nnudges = "eager"\n'
+    assert daemon.request("GET", "/api/settings") == (200, {"nudges": "eager", "record": None})
+    assert (daemon.home / "settings.toml").read_text().endswith('model = ""\nnudges = "eager"\n')
 
 
 def test_only_the_owner_can_read_the_profile(daemon):

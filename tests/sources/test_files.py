@@ -130,10 +130,16 @@ def test_csv_dates_are_never_guessed(written):
 
 
 def test_a_bad_csv_line_is_named_and_the_rest_is_kept(written):
-    bad = [f"10:00,{A}", f"1.77244E+12,{A}", f"2026-03-02 10:00 CST,{A}", f"{T},a.example", f"{T},{A},more"]
+    bad = [f"10:00,{A}", f"1.77244E+12,{A}", f"2026-03-02 10:00 CST,{A}", f"{T},Total", f"{T},{A},more"]
     *faults, good = outcome(written("\n".join(["time,url", "", *bad, f"{T},{B}"])))
     assert [fault[:7] for fault in faults] == [f"Line {n}:" for n in range(3, 8)]
     assert good == (0, B)
+
+
+def test_an_ambiguous_dwell_is_named(written):
+    text = f"time;url;dwell\n{T};a.example/page;12,5\n{T};{B};1.200\n"
+    good, fault = outcome(written(text), "dwell")
+    assert (good, "thousands" in fault) == ((0, A, 12.5), True)
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])

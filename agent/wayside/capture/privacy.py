@@ -61,6 +61,7 @@ _ORDINARY = Verdict("all", "No rule applies")
 _LOCAL = Verdict(**DATA["local"])
 _SECRET_PATH = Verdict(**DATA["secret_path"])
 _SIGNALS = {name: Verdict(**rule) for name, rule in DATA["signals"].items()}
+_RECORDING = {name: Verdict(**rule) for name, rule in DATA["recording"].items()}
 _GROUPS = [(group, Verdict(group["keep"], group["reason"])) for group in DATA["groups"]]
 _NAMES = [(re.compile(group["name"]), verdict) for group, verdict in _GROUPS if "name" in group]
 _SUBDOMAINS, _SEGMENTS, _ALWAYS = _by_word("subdomains"), _by_word("segments"), _by_word("always")
@@ -80,8 +81,8 @@ class Rules:
     'all'
     """
 
-    def __init__(self, own: Mapping[str, Keep]) -> None:
-        self.own = dict(own)
+    def __init__(self, own: Mapping[str, Keep], recording: str | None = None) -> None:
+        self.own, self._recording = dict(own), recording
         self._places = _index((place, Verdict(keep, f"Your rule for {place}")) for place, keep in own.items())
 
     def judge(self, url: str, signals: Iterable[str] = ()) -> Verdict:
@@ -93,6 +94,8 @@ class Rules:
         segments = address.segments()
         matches = [] if any(_at(_PUBLIC, address.host, segments)) else list(_built_in(address, segments))
         matches += [_Match(verdict) for name, verdict in _SIGNALS.items() if name in seen]
+        if elsewhere := _RECORDING.get(self._recording):
+            matches.append(_Match(elsewhere))
         own = max(_at(self._places, address.host, segments), key=lambda m: (m.labels, m.depth), default=None)
         if own:
             matches = [own, *(m for m in matches if m.labels > own.labels or m.depth > own.depth)]
@@ -101,7 +104,12 @@ class Rules:
     def as_json(self) -> dict[str, Any]:
         """All that the extension needs to judge pages and clean addresses."""
         cleaning = {key: urls.DATA[key] for key in ("max_length", "tracking", "secrets", "reference")}
-        return {"own": dict(sorted(self.own.items())), "privacy": DATA, "urls": cleaning}
+        return {
+            "own": dict(sorted(self.own.items())),
+            "recording": self._recording,
+            "privacy": DATA,
+            "urls": cleaning,
+        }
 
 
 def pattern(text: str) -> str:

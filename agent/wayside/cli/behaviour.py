@@ -9,13 +9,9 @@ import typer
 from wayside.capture import urls
 from wayside.cli.access import call
 from wayside.cli.output import AsJson, counted, plain, print_json, print_table
+from wayside.suggest import LANE_TITLES
 
 KEY_PAGES = 5
-LANE_TITLES = {
-    "next": "Where you usually go from here",
-    "related": "You read this before",
-    "new": "Worth a look",
-}
 
 
 def habits(as_json: AsJson = False) -> None:

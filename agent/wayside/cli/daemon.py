@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from wayside.cli.access import Remote
 from wayside.cli.output import AsJson, counted, plain, print_json
-from wayside.errors import WaysideError
+from wayside.install import background
 from wayside.profile import Profile
+from wayside.remote import Remote
 from wayside.store import secrets
 from wayside.store import status as figures
 
@@ -33,11 +33,7 @@ def status(as_json: AsJson = False) -> None:
     stored = Remote(daemon).call("GET", "/api/status") if daemon else figures.read(profile.connect())
     if as_json:
         return print_json(state | stored | {"profile": str(profile.folder)})
-    print(
-        f"Running at {daemon.url} (process {daemon.pid})"
-        if daemon
-        else "Not running: `wayside serve` starts it"
-    )
+    print(f"Running at {daemon.url} (process {daemon.pid})" if daemon else "Not running: `wayside` starts it")
     waiting = f", {stored['pending']:,} still to learn" if stored["pending"] else ""
     print(f"{counted(stored['visits'], 'visit')} to {counted(stored['pages'], 'page')}{waiting}")
     print(f"Model: {plain(stored['model'])}")
@@ -47,16 +43,13 @@ def status(as_json: AsJson = False) -> None:
 
 def token() -> None:
     """Print a new API token, for scripts."""
-    print(secrets.new_token(Profile().connect(), "script", time.time()))
+    print(secrets.new_token(Profile().connect(), "script", "script", time.time()))
 
 
 def pair() -> None:
     """Print a code to type into the extension. It works once, within five minutes."""
     profile = Profile()
-    daemon = profile.daemon()
-    port = daemon.port if daemon else profile.settings().port
-    if not port:
-        raise WaysideError("The port is not known until the daemon runs. Start it with `wayside serve`.")
-    print(secrets.new_code(profile.connect(), port, time.time()), flush=True)
-    start = "" if daemon else "Start the daemon with `wayside serve`. "
-    log.info("%sClick Wayside in the browser's toolbar and enter this code within five minutes.", start)
+    # With the daemon on its port, the code cannot go to another program.
+    port = background.start(profile).port
+    print(secrets.new_code(profile.connect(), "browser", port, time.time()), flush=True)
+    log.info("Click Wayside in the browser's toolbar and enter this code within five minutes.")

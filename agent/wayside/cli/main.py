@@ -4,11 +4,13 @@ import logging
 import os
 import sys
 import warnings
+from io import TextIOWrapper
 
 import apsw
 import typer
 
-from wayside.cli import behaviour, daemon, logs, wishes
+from wayside.cli import behaviour, daemon, logs, setup, wishes
+from wayside.cli.doctor import doctor
 from wayside.cli.evaluate import evaluate
 from wayside.cli.importing import import_history
 from wayside.cli.interests import interests
@@ -16,11 +18,14 @@ from wayside.cli.output import plain
 from wayside.errors import WaysideError
 
 app = typer.Typer(
-    help="Wayside learns how you browse, on your own machine, and suggests pages before you look for them.",
-    no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.callback(invoke_without_command=True)(setup.start)
+app.command()(setup.stop)
+app.command()(setup.uninstall)
+app.command()(doctor)
+app.command()(setup.demo)
 app.command()(daemon.serve)
 app.command()(daemon.status)
 app.command()(daemon.pair)
@@ -44,6 +49,8 @@ def main() -> None:
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
     # The extractor's downloader, which Wayside never uses, misses a proxy library.
     warnings.filterwarnings("ignore", "SOCKS support")
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     log = logging.getLogger("wayside")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)

@@ -46,10 +46,18 @@ class Moment:
         )
 
 
+@dataclass(frozen=True)
+class Contender:
+    occasion: tuple[float, int]
+    """When the session began, and the page. An occasion nudges once at most."""
+    lesson: Choice
+
+
 @dataclass
 class Record:
     moments: dict[Lane, list[Moment]] = field(default_factory=lambda: {lane: [] for lane in LANES})
-    nudge_lessons: list[Choice] = field(default_factory=list)
+    contests: list[list[Contender]] = field(default_factory=list)
+    """For each stay, the pages that could have nudged."""
     nudges: list[tuple[float, bool]] = field(default_factory=list)
     """The stated chance of each nudge to a return, and whether the return came."""
 
@@ -64,13 +72,14 @@ def record(engine: Engine, entries: Iterable[object]) -> Record:
             nudge, fitted, weights = notes[question]
             for lane, moment in _moments(question, question.sequel(after), fitted, engine):
                 found.moments[lane].append(moment)
+            began, contenders = float(question.ranking.context.session.time.min()), question.contenders
             lessons = [choice for model, choice in question.lessons(after, engine.db) if model == "nudge"]
-            found.nudge_lessons += lessons
-            chances = question.contenders.chances(weights)
-            for contender, chance, lesson in zip(
-                question.contenders.suggestions, chances, lessons, strict=True
-            ):
-                if contender.offer.url == nudge:
+            offers = [each.offer for each in contenders.suggestions]
+            found.contests.append(
+                [Contender((began, o.page), each) for o, each in zip(offers, lessons, strict=True)]
+            )
+            for offer, chance, lesson in zip(offers, contenders.chances(weights), lessons, strict=True):
+                if offer.url == nudge:
                     found.nudges.append((float(chance), bool(lesson.chosen)))
 
     for value in entries:

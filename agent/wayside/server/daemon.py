@@ -10,6 +10,7 @@ from contextlib import suppress
 
 from aiohttp import web
 
+from wayside import version
 from wayside.engine import Engine
 from wayside.errors import WaysideError
 from wayside.profile import Daemon, Profile
@@ -31,7 +32,7 @@ def serve(profile: Profile, port: int | None) -> None:
                 try:
                     listener = socket.create_server(("127.0.0.1", port))
                 except OSError as error:
-                    advice = "Choose another with --port, or `port` in settings.toml"
+                    advice = f"Choose another with --port, or `port` in {profile.settings_file}"
                     raise WaysideError(
                         f"Cannot use port {port}: {os.strerror(error.errno or 0)}. {advice}."
                     ) from error
@@ -44,22 +45,23 @@ def serve(profile: Profile, port: int | None) -> None:
 
 
 async def _serve(profile: Profile, engine: Engine, listener: socket.socket) -> None:
-    daemon = Daemon(listener.getsockname()[1], os.getpid(), secrets.token_urlsafe(32))
+    daemon = Daemon(listener.getsockname()[1], os.getpid(), secrets.token_urlsafe(32), version.build())
     worker = Worker(engine, Child(profile.database))
 
     def is_own(token: str) -> bool:
         return secrets.compare_digest(token.encode(errors="replace"), daemon.token.encode())
 
     # An access log would be a second, unguarded history.
-    app = application(worker, profile.connect(), is_own)
+    stop = asyncio.Event()
+    app = application(worker, profile, is_own, stop.set)
     runner = web.AppRunner(app, access_log=None, max_line_size=MAX_REQUEST_LINE, shutdown_timeout=2)
     await runner.setup()
     await web.SockSite(runner, listener).start()
-    stop = asyncio.Event()
     with suppress(NotImplementedError):  # on Windows, Ctrl+C cancels this task instead
         for name in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(name, stop.set)
     working = asyncio.create_task(worker.work())
+    profile.stop_mark.unlink(missing_ok=True)
     profile.announce(daemon)
     log.info("Listening on %s. `wayside pair` connects a browser.", daemon.url)
     try:

@@ -9,7 +9,9 @@ from aiohttp.typedefs import Handler, Middleware
 
 from wayside.errors import WaysideError
 
-OPEN_PATHS = {"/api/pair"}
+OPEN_PATHS = {"/api/pair", "/api/hello"}
+PAGES = "/wayside/"  # files that hold nothing of the person's
+POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 EXTENSION_SCHEMES = ("chrome-extension://", "moz-extension://")
 
 log = logging.getLogger(__name__)
@@ -36,7 +38,8 @@ def guard(is_token: Callable[[str], bool]) -> Middleware:
         ):
             return refusal(403, "Web pages may not call Wayside.")
         scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-        if request.path not in OPEN_PATHS and not (scheme.lower() == "bearer" and is_token(token.strip())):
+        is_open = request.path in OPEN_PATHS or request.path.startswith(PAGES)
+        if not is_open and not (scheme.lower() == "bearer" and is_token(token.strip())):
             return refusal(401, "A valid token is needed. `wayside token` prints one.")
         return await handler(request)
 
@@ -56,4 +59,5 @@ async def errors(request: web.Request, handler: Handler) -> web.StreamResponse:
         log.error("The database refused: %s", error)
         response = refusal(503, f"Wayside cannot use its database right now: {error}")
     response.headers.update({"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"})
+    response.headers.update({"Content-Security-Policy": POLICY, "Referrer-Policy": "same-origin"})
     return response

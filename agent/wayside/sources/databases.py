@@ -46,9 +46,14 @@ class _Row:
     window: int | None = None
 
 
+def source(path: Path) -> str:
+    """What a history's visits have as their source."""
+    return f"{FROM_HISTORY}{crc32(bytes(path.resolve())):08x}"
+
+
 def read(path: Path) -> Iterator[Record]:
     rows = {row.id: row for row in _copy_and_read(path)}
-    source, seen = f"{FROM_HISTORY}{crc32(bytes(path.resolve())):08x}", set()
+    name, seen = source(path), set()
     for row in rows.values():
         place = f"Visit {row.id} of {path.name}"
         # A reload stands in for a first load that has expired.
@@ -60,9 +65,7 @@ def read(path: Path) -> Iterator[Record]:
         for _ in range(MAX_HOPS):
             origin = rows.get(origin.origin or 0) if origin and origin.skipped == HOP else origin
         known = {"title": row.title, "dwell": row.dwell, "window": row.window, "transition": row.transition}
-        yield record.visit(
-            place, row.time, row.url, source=source, **known, **{"from": origin and origin.url}
-        )
+        yield record.visit(place, row.time, row.url, source=name, **known, **{"from": origin and origin.url})
 
 
 def _copy_and_read(path: Path) -> list[_Row]:

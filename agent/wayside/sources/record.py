@@ -1,5 +1,6 @@
 """What every source gives: one record for each thing that it holds."""
 
+import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -25,6 +26,8 @@ class Record:
 
 def visit(place: str, time: float, url: object, **fields: object) -> Record:
     """A visit `time` seconds after 1970. Histories also hold the browser's own pages and local files."""
+    if re.match(r"[\w-]+(\.[\w-]+)+(/|$)", str(url)):
+        url = f"https://{url}"
     if not str(url).strip().lower().startswith(("http://", "https://")):
         return Record(place, skipped=NO_PAGE)
     try:

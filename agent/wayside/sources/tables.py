@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import partial
 from itertools import islice
+from unicodedata import normalize
 
 from dateutil import parser
 
@@ -23,7 +24,7 @@ HEADINGS = {
     "time": "datetime timestamp visittime visitedat visitedon timeusec lastvisittime lastvisited time",
     "date": "date visitdate lastvisitdate day",
     "title": "title pagetitle name",
-    "dwell": "dwell duration seconds",
+    "dwell": "dwell seconds",
 }
 DAY_AND_MONTH = re.compile(r"(\d{1,2})([/.-])(\d{1,2})\2\d{2,4}\b")
 CLOCK = re.compile(r"\d{1,2}:\d\d(:\d\d([.,]\d+)?)?\s*([ap]\.?m\.?)?", re.IGNORECASE)
@@ -52,9 +53,9 @@ def read(text: str, day_first: bool | None) -> Iterator[Record]:
                 raise WaysideError(
                     "it has more cells than the header; put quotes round those with a delimiter"
                 )
-            if not re.match(r"[a-z][a-z+-]*:", url, re.IGNORECASE):
-                raise WaysideError("its address must start with http:// or https://")
-            dwell = _number(row.cells.get("dwell", ""))
+            if not re.match(r"[a-z][a-z+-]*:|[\w-]+\.\w", url, re.IGNORECASE):
+                raise WaysideError("it has no address in its url column")
+            dwell = _seconds(row.cells.get("dwell", ""))
             yield record.visit(
                 place, _time(row.when, day_first), url, title=row.cells.get("title"), dwell=dwell
             )
@@ -70,7 +71,11 @@ def _rows(text: str) -> Iterator[_Row]:
             if columns := _columns(header):
                 for cells in reader:
                     if any(cell.strip() for cell in cells) and cells != header:
-                        named = {name: cells[at].strip() for name, at in columns.items() if at < len(cells)}
+                        named = {
+                            name: normalize("NFKC", cells[at]).strip() if name != "url" else cells[at].strip()
+                            for name, at in columns.items()
+                            if at < len(cells)
+                        }
                         yield _Row(reader.line_num, named, any(map(str.strip, cells[len(header) :])))
                 return
     raise WaysideError(
@@ -129,6 +134,14 @@ def _zone(name: str | None, offset: int | None) -> int | None:
     if name and offset is None:
         raise WaysideError(f"the time zone {name} is ambiguous; write an offset, such as +01:00")
     return offset
+
+
+def _seconds(text: str) -> float | None:
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text):
+        raise WaysideError(f"its dwell {text} may be thousands or a fraction; write it without a separator")
+    if text and _number(text) is None:
+        raise WaysideError(f"its dwell {text!r:.40} is not a number of seconds")
+    return _number(text)
 
 
 def _number(text: str) -> float | None:

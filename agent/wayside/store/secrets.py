@@ -1,45 +1,65 @@
 """API tokens and pairing codes. Only their hashes are kept."""
 
+import hmac
 import secrets
 from hashlib import sha256
+from typing import Literal
 
 from wayside.errors import WaysideError
 from wayside.store.database import Database
 
-CODE_LIFETIME = 5 * 60
+CODE_LIFETIME, PAGE_LIFETIME = 5 * 60, 12 * 3600
 MAX_ATTEMPTS = 5
 CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that looks like another
 
+Holder = Literal["script", "browser", "page"]
 
-def new_token(db: Database, name: str, now: float) -> str:
+
+def new_token(db: Database, holder: Holder, name: str, now: float) -> str:
     token = "wayside_" + secrets.token_urlsafe(32)
-    db.execute("INSERT INTO secrets (hash, name, created) VALUES (?, ?, ?)", (_hash(token), name, now))
+    expires = now + PAGE_LIFETIME if holder == "page" else None
+    db.execute("INSERT INTO secrets VALUES (?, ?, 0, ?, ?, ?, 0)", (_hash(token), holder, name, now, expires))
     return token
 
 
-def is_token(db: Database, token: str) -> bool:
-    return bool(db.execute("SELECT 1 FROM secrets WHERE hash = ? AND expires IS NULL", (_hash(token),)).get)
+def is_token(db: Database, token: str, now: float) -> bool:
+    query = "SELECT 1 FROM secrets WHERE hash = ? AND NOT is_code AND (expires IS NULL OR expires > ?)"
+    return bool(db.execute(query, (_hash(token), now)).get)
 
 
-def new_code(db: Database, port: int, now: float) -> str:
-    """A code that tells the extension where the daemon is, and replaces any earlier one."""
+def browsers(db: Database) -> list[str]:
+    """The names of those that are paired."""
+    query = "SELECT name FROM secrets WHERE holder = 'browser' AND NOT is_code ORDER BY created"
+    return [name for (name,) in db.execute(query)]
+
+
+def proof(db: Database, key: str, challenge: str) -> str | None:
+    """Shows that this profile knows a token, to a browser that has named it only by the hash of its hash."""
+    for (hashed,) in db.execute("SELECT hash FROM secrets WHERE NOT is_code").fetchall():
+        if isinstance(hashed, bytes) and sha256(hashed).hexdigest() == key:
+            return hmac.new(hashed, challenge.encode(errors="replace"), sha256).hexdigest()
+    return None
+
+
+def new_code(db: Database, holder: Holder, port: int, now: float) -> str:
+    """A code that also tells where the daemon is. It replaces any earlier one for such a holder."""
     letters = "".join(secrets.choice(CODE_LETTERS) for _ in range(8))
     code = f"{port}-{letters[:4]}-{letters[4:]}"
     with db:
-        db.execute("DELETE FROM secrets WHERE expires IS NOT NULL")
-        values = (_code_hash(code), now, now + CODE_LIFETIME)
-        db.execute("INSERT INTO secrets (hash, name, created, expires) VALUES (?, 'code', ?, ?)", values)
+        db.execute("DELETE FROM secrets WHERE is_code AND holder = ?", (holder,))
+        values = (_code_hash(code), holder, now, now + CODE_LIFETIME)
+        db.execute("INSERT INTO secrets VALUES (?, ?, 1, '', ?, ?, 0)", values)
     return code
 
 
 def redeem(db: Database, code: str, name: str, now: float) -> str:
-    """Trade a pairing code for a token, once."""
+    """Trade a code for a token, once."""
     with db:
         db.execute("DELETE FROM secrets WHERE expires < ? OR attempts >= ?", (now, MAX_ATTEMPTS))
-        query = "DELETE FROM secrets WHERE hash = ? AND expires IS NOT NULL RETURNING 1"
-        if db.execute(query, (_code_hash(code),)).get:
-            return new_token(db, name, now)
-        db.execute("UPDATE secrets SET attempts = attempts + 1 WHERE expires IS NOT NULL")
+        query = "DELETE FROM secrets WHERE hash = ? AND is_code RETURNING holder"
+        if holder := db.execute(query, (_code_hash(code),)).get:
+            return new_token(db, holder, name, now)
+        db.execute("UPDATE secrets SET attempts = attempts + 1 WHERE is_code")
     raise WaysideError("That code is wrong, used or expired. Run `wayside pair` for a new one.")
 
 

@@ -77,6 +77,17 @@ def last_times(db: Database, pages: list[int]) -> list[float]:
     return [time for (time,) in db.execute(query, (as_list(pages),))]
 
 
+def latest_live(db: Database) -> float:
+    """When the extension last sent a visit, or 0."""
+    query = "SELECT time FROM visits WHERE uid IS NOT NULL AND tab IS NOT NULL ORDER BY time DESC LIMIT 1"
+    return float(db.execute(query).get or 0)
+
+
+def imported_sources(db: Database) -> set[str]:
+    query = "SELECT DISTINCT source FROM visits WHERE source GLOB ? || '*'"
+    return {source for (source,) in db.execute(query, (FROM_HISTORY,))}
+
+
 def ever_added(db: Database) -> int:
     return int(db.execute("SELECT ifnull(max(id), 0) FROM visits").get)
 

@@ -13,9 +13,11 @@ CREATE TABLE feedback (
     interest INTEGER
 );
 
--- Hashes of API tokens, and of pairing codes, which expire.
+-- Hashes of tokens, and of the one-time codes that are traded for them.
 CREATE TABLE secrets (
     hash BLOB PRIMARY KEY,
+    holder TEXT NOT NULL,  -- script, browser or page
+    is_code INTEGER NOT NULL,
     name TEXT NOT NULL,
     created REAL NOT NULL,
     expires REAL,

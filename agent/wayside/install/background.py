@@ -1,0 +1,69 @@
+"""Starting and stopping the daemon as a process of its own."""
+
+import os
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from typing import Any
+
+from filelock import FileLock
+
+from wayside import version
+from wayside.errors import WaysideError
+from wayside.profile import Daemon, Profile
+from wayside.remote import Remote
+
+PATIENCE = 60  # seconds
+
+
+def command(profile: Profile, *arguments: str) -> tuple[list[str], dict[str, Any]]:
+    """A Wayside command for this profile, and the options that run it without a window."""
+    options: dict[str, Any] = {"env": os.environ | {"WAYSIDE_HOME": str(profile.folder), "PYTHONUTF8": "1"}}
+    if sys.platform == "win32":
+        options["creationflags"] = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+    # -P keeps the current folder off the import path.
+    return [sys.executable, "-P", "-m", "wayside", *arguments], options
+
+
+def start(profile: Profile) -> Daemon:
+    """The running daemon: started if there is none, and restarted if it is from before an upgrade."""
+    profile.make()
+    # Two browsers may ask at once.
+    with FileLock(profile.folder / "starting.lock", mode=0o600):
+        daemon = profile.daemon()
+        if daemon and daemon.build == version.build():
+            return daemon
+        stop(profile)
+        process = _spawn(profile, *(("--port", str(daemon.port)) if daemon else ()))
+        deadline = time.monotonic() + PATIENCE
+        while process.poll() is None and time.monotonic() < deadline:
+            time.sleep(0.05)
+            if daemon := profile.daemon():
+                return daemon
+    said = profile.log_file.read_text("utf-8", "replace").strip().rpartition("\n")[2]
+    raise WaysideError(f"The daemon did not start. {said.removeprefix('wayside: ')}")
+
+
+def _spawn(profile: Profile, *arguments: str) -> subprocess.Popen[bytes]:
+    argv, options = command(profile, "serve", *arguments)
+    profile.log_file.touch(mode=0o600)
+    with profile.log_file.open("wb") as log:
+        options |= {"stdin": subprocess.DEVNULL, "stdout": log, "stderr": log, "cwd": profile.folder.anchor}
+        if sys.platform == "win32":
+            # Firefox ends a host's children with it unless they break away, which other jobs may forbid.
+            with suppress(PermissionError):
+                flags = options["creationflags"] | subprocess.CREATE_BREAKAWAY_FROM_JOB
+                return subprocess.Popen(argv, **options | {"creationflags": flags})
+        return subprocess.Popen(argv, start_new_session=True, **options)
+
+
+def stop(profile: Profile) -> bool:
+    """Returns once the daemon has gone. False if none ran."""
+    if not (daemon := profile.daemon()):
+        return False
+    Remote(daemon).call("POST", "/api/stop")
+    with profile.writer(wait=PATIENCE) as gone:
+        if not gone:
+            raise WaysideError(f"The daemon (process {daemon.pid}) did not stop.")
+    return True

@@ -1,0 +1,76 @@
+import json
+import zipfile
+from pathlib import Path
+from runpy import run_path
+
+import pytest
+
+from wayside import version
+from wayside.install import extension, registration
+from wayside.profile import Profile
+
+SUPPORT = "Library/Application Support"
+
+
+@pytest.fixture
+def profile(home):
+    profile = Profile(home / "it's my profile")
+    profile.make()
+    return profile
+
+
+@pytest.mark.parametrize(
+    ("system", "browsers", "folders"),
+    [
+        (
+            "linux",
+            [".config/vivaldi", ".config/mozilla/firefox", "snap/chromium/common/chromium"],
+            [".config/vivaldi/NativeMessagingHosts", ".mozilla/native-messaging-hosts"],
+        ),
+        (
+            "darwin",
+            [f"{SUPPORT}/Microsoft Edge", f"{SUPPORT}/Firefox", "Library/Safari"],
+            [f"{SUPPORT}/Microsoft Edge/NativeMessagingHosts", f"{SUPPORT}/Mozilla/NativeMessagingHosts"],
+        ),
+    ],
+)
+def test_the_host_is_registered_with_the_browsers_that_are_there(home, profile, system, browsers, folders):
+    for folder in browsers:
+        (home / folder).mkdir(parents=True)
+    registration.register(profile, system)
+    files = [home / folder / "wayside.host.json" for folder in folders]
+    assert {*home.rglob("wayside.host.json")} == {*files}
+    chromium, firefox = (json.loads(file.read_text()) for file in files)
+    assert chromium["allowed_origins"] == [f"chrome-extension://{extension.chromium_id()}/"]
+    assert firefox["allowed_extensions"] == [extension.firefox_id()]
+    registration.unregister(Profile(home / "another"), system)
+    assert all(file.exists() for file in files)
+    registration.unregister(profile, system)
+    assert not any(file.exists() for file in [*files, Path(chromium["path"])])
+
+
+def test_windows_has_registry_keys_and_a_batch_file(home, profile):
+    for folder in ("Local/BraveSoftware/Brave-Browser/User Data", "Roaming/Mozilla/Firefox"):
+        (home / "AppData" / folder).mkdir(parents=True)
+    assert [(entry.key, entry.file.name) for entry in registration.entries(profile, "win32")] == [
+        (r"Software\Google\Chrome\NativeMessagingHosts\wayside.host", "host-chromium.json"),
+        (r"Software\Mozilla\NativeMessagingHosts\wayside.host", "host-firefox.json"),
+    ]
+    assert 'set "WAYSIDE_HOME=C:\\100%% & more"' in registration.launcher_text(
+        Profile(Path("C:\\100% & more")), "win32"
+    )
+
+
+def test_each_stores_package_has_only_its_own_keys(tmp_path):
+    package = run_path(Path(__file__).parents[2] / "scripts/package_extension.py")["package"]
+    for store, background, panel in (
+        ("chromium", "service_worker", "side_panel"),
+        ("firefox", "scripts", "sidebar_action"),
+    ):
+        with zipfile.ZipFile(package(store, tmp_path)) as archive:
+            manifest = json.loads(archive.read("manifest.json"))
+            assert "background/main.js" in archive.namelist()
+            assert not [name for name in archive.namelist() if ".test." in name]
+        assert manifest["background"].keys() == {"type", background}
+        assert manifest.keys() & {"key", "side_panel", "sidebar_action"} == {panel}
+        assert manifest["version"] == version.NUMBER

@@ -9,14 +9,17 @@ twice: the nudge's lessons depend on the weights with which the logs were ranked
 import argparse
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import public_logs
 from public_logs import Replayed
+from sklearn.linear_model import LogisticRegression
 
 from wayside.arrays import Floats
 from wayside.evaluate.comparison import without
@@ -28,8 +31,9 @@ WEIGHTS = Path(__file__).resolve().parent.parent / "agent/wayside/suggest/weight
 # Standard deviations of the priors, for a feature of unit spread: of a default around zero, and of
 # one person's weight around the default. One return teaches the nudge many near-identical lessons.
 POPULATION = 0.3
-PERSONAL: dict[Model, float] = {"next": 0.09, "related": 0.1, "new": 0.035, "nudge": 0.015}
-NUDGE_BASE = 0.2
+PERSONAL: dict[Model, float] = {"next": 0.09, "related": 0.1, "new": 0.035, "nudge": 0.002}
+NUDGE_POPULATION, NUDGE_BASE = 0.1, 0.02
+BARS = (-0.5, 0.5, 1.5)  # in log odds
 # The people's logs have no text, so these are fitted on the players.
 FROM_PLAYERS = ("content.", "link.", "rule.confidence", "rule.lift")
 # A player can only move by links, so the data would make them all-important.
@@ -93,11 +97,53 @@ def fit_related(players: Sequence[Replayed]) -> Features:
 
 
 def fit_nudge(people: Sequence[Replayed]) -> Features:
-    choices = [choice for log in people for choice in log.record.nudge_lessons]
-    deviation = np.std([choice.features[1] for choice in choices], axis=0, dtype=float) + 1e-9
+    """Fit, then calibrate on the nudges that each person would get from a fit to the others.
+
+    A nudge is made when a chance first passes the bar, which favours those that noise has raised.
+    """
+    made = [
+        each
+        for person in people
+        for each in nudges(person, nudge_weights([other for other in people if other is not person]))
+    ]
+    platt = LogisticRegression(C=100).fit([[odds] for odds, _ in made], [right for _, right in made])
     base = np.array(FEATURES["nudge"].names) == "nudge.base"
-    mean = fit(choices, Prior(np.zeros(len(base)), np.minimum(POPULATION / deviation, 3))).dense
-    return defaults("nudge", mean, np.where(base, NUDGE_BASE, np.minimum(PERSONAL["nudge"] / deviation, 1)))
+    mean = platt.coef_[0] * nudge_weights(people) + platt.intercept_ * base
+    choices = [each.lesson for log in people for contest in log.record.contests for each in contest]
+    return defaults(
+        "nudge", mean, np.where(base, NUDGE_BASE, np.minimum(PERSONAL["nudge"] / deviations(choices), 1))
+    )
+
+
+def deviations(choices: Sequence[Choice]) -> Floats:
+    return np.asarray(np.std([choice.features[1] for choice in choices], axis=0, dtype=float) + 1e-9)
+
+
+def nudge_weights(people: Sequence[Replayed]) -> Floats:
+    """A page that stays in the running for a whole session says the same each time, so it weighs less."""
+    choices = []
+    for log in people:
+        contenders = [each for contest in log.record.contests for each in contest]
+        repeats = Counter(each.occasion for each in contenders)
+        choices += [replace(each.lesson, weight=repeats[each.occasion] ** -0.5) for each in contenders]
+    widths = np.minimum(NUDGE_POPULATION / deviations(choices), 3)
+    return fit(choices, Prior(np.zeros(len(widths)), widths)).dense
+
+
+def nudges(log: Replayed, weights: Floats) -> Iterator[tuple[float, int]]:
+    """The log odds of each nudge, and whether it was right, at each of several bars."""
+    contests = [
+        [(float(each.lesson.features[1] @ weights), each) for each in contest]
+        for contest in log.record.contests
+    ]
+    for bar in BARS:
+        spent = set()
+        for contest in contests:
+            eligible = [pair for pair in contest if pair[0] >= bar and pair[1].occasion not in spent]
+            if eligible:
+                odds, best = max(eligible, key=lambda pair: pair[0])
+                spent.add(best.occasion)
+                yield odds, best.lesson.chosen
 
 
 @contextmanager

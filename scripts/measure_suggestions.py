@@ -25,7 +25,7 @@ from wayside.suggest.candidates import FEATURES, Features, Lane, Model
 
 FOLDS = 10
 CONFIDENCE = 0.5
-BANDS = (0.55, 0.65, 0.75, 0.85, 1.01)
+BANDS = (0.5, 0.6, 0.7, 0.8)
 ALL = frozenset(FEATURES["next"].evidence)
 # What is left out. Beside frequency alone, rules and tasks show what they know; beside all, what they add.
 ABLATIONS = {"everything": frozenset[str]()} | {f"without {k}": v for k, v in comparison.ABLATIONS.items()}

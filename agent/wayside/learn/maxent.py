@@ -36,6 +36,7 @@ class Choice:
     features: Floats
     pairs: Ints
     chosen: int
+    weight: float = 1
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,7 @@ class Objective:
         self.sizes = np.array([len(choice.features) for choice in choices])
         self.starts = np.cumsum(self.sizes) - self.sizes
         self.chosen = self.starts + [choice.chosen for choice in choices]
+        self.counts = np.array([choice.weight for choice in choices])
         self.features = np.concatenate([choice.features for choice in choices], dtype=np.float64)
         pairs = np.concatenate([choice.pairs for choice in choices])
         self.pairs = np.setdiff1d(pairs[self.chosen], [NO_PAIR])
@@ -102,10 +104,11 @@ class Objective:
         scores -= np.repeat(np.maximum.reduceat(scores, self.starts), self.sizes)
         odds = np.exp(scores)
         normalizers = np.add.reduceat(odds, self.starts)
-        loss = np.log(normalizers).sum() - scores[self.chosen].sum() + point @ point / 2
+        loss = self.counts @ (np.log(normalizers) - scores[self.chosen]) + point @ point / 2
         # Expected minus observed: zero where the paper's constraints (equation 4) hold.
         excess = odds / np.repeat(normalizers, self.sizes)
         excess[self.chosen] -= 1
+        excess *= np.repeat(self.counts, self.sizes)
         dense = excess @ self.features * self.prior.spread
         pairs = np.bincount(self.pair_columns, excess[self.pair_rows], len(self.pairs))
         return float(loss), np.concatenate([dense, pairs * self.prior.pair_spread]) + point

@@ -31,9 +31,9 @@ class Level:
 
 
 LEVELS: dict[Eagerness, Level] = {
-    "quiet": Level(0.75, 3, reminds=False),
-    "normal": Level(0.55, 8, reminds=True),
-    "eager": Level(0.35, 20, reminds=True),
+    "quiet": Level(0.7, 3, reminds=False),
+    "normal": Level(0.5, 8, reminds=True),
+    "eager": Level(0.3, 20, reminds=True),
 }
 
 

@@ -56,9 +56,11 @@ class Ranked:
     def contributions(self, row: int) -> Counter[str]:
         """What each kind of evidence adds to this candidate's score, beyond the average candidate's."""
         features, pairs = self.candidates.features, self.weights.of_pairs(self.candidates.pairs)
+        # A lone candidate is compared with one that has no evidence at all.
+        rivals = len(features) > 1
         parts = [
-            *(features[row] - features.mean(axis=0)) * self.weights.dense,
-            *pairs[row] - pairs.mean(axis=0),
+            *(features[row] - rivals * features.mean(axis=0)) * self.weights.dense,
+            *pairs[row] - rivals * pairs.mean(axis=0),
         ]
         added = Counter[str]()
         for evidence, part in zip([*FEATURES[self.lane].evidence, *PAIR_EVIDENCE], parts, strict=False):

@@ -11,7 +11,7 @@ from wayside.text.vectors import Floats
 # A part of a group is an interest if its level is this much higher, plus this share of the group's.
 GAP, RELATIVE_GAP = 0.04, 0.15
 HEADROOM = 0.3  # but no more than this share of the way to identity
-# Two parts have nothing in common below this kinship, times their tightness: loose ones get more leeway.
+# Two parts are unrelated below this kinship, times their tightness squared: loose ones get leeway.
 UNRELATED = 0.15
 SAME_SUBJECT = 0.93  # the kinship above which a group is not divided
 MOST = 0.8  # of its parent; a larger child would say the same again
@@ -77,7 +77,7 @@ def divide(whole: Group, room: int, least: int) -> list[Group]:
         return group.size >= least or group.height > 0
 
     def firmness(group: Group) -> float:
-        if group.height >= room or group.kinship < UNRELATED * group.tightness:
+        if group.height >= room or group.kinship < UNRELATED * group.tightness**2:
             return -np.inf
         if group.known is None:
             fits = group.size < MOST * whole.size and group.established_height < room

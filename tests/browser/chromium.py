@@ -1,13 +1,10 @@
-"""Headless Chromium with the extension, driven as a person would, with ways to see inside it."""
+"""Headless Chromium with the extension, driven by Playwright."""
 
 import json
-from pathlib import Path
 
-from playwright.sync_api import expect
-
+from browser.driving import Browser
 from waiting import PATIENCE, until
 
-EXTENSION = Path(__file__).parents[2] / "extension"
 FROM_COMMAND_LINE, UNPACKED = 8, 4
 OFFLINE = [
     "--disable-background-networking",
@@ -19,17 +16,43 @@ OFFLINE = [
 ]
 
 
-class Chromium:
-    def __init__(self, playwright, executable, profile, web, environment):
-        self.environment = environment
-        self.playwright, self.executable, self.profile, self.web = playwright, executable, profile, web
-        self.errors = []
-        self.loading = [f"--load-extension={EXTENSION}"]
-        self.context = None
+class Chromium(Browser):
+    def __init__(self, playwright, *arguments):
+        super().__init__(*arguments)
+        self.playwright, self.context, self.installed = playwright, None, False
+
+    def open_tab(self):
+        return self.context.new_page()
+
+    def open_behind(self, link):
+        self.tab.get_by_role("link", name=link).click(modifiers=["ControlOrMeta"])
+
+    def close_panel(self):
+        with self.panel.expect_event("close"):
+            self.panel.evaluate("setTimeout(() => window.close())")
+
+    def open_private(self, url):
+        """Gives a function that closes the window."""
+        private = self.context.browser.new_context()
+        private.new_page().goto(url)
+        return private.close
+
+    def tabs(self):
+        return [page for page in self.context.pages if not page.url.startswith(self.origin)]
+
+    def start_and_restore(self):
+        self.start("--restore-last-session")
+
+    def in_background(self, script):
+        return self.context.service_workers[0].evaluate(script)
 
     def flags(self):
         sites = f"MAP *.example 127.0.0.1:{self.web.port}, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        return [*OFFLINE, *self.loading, f"--host-resolver-rules={sites}"]
+        return [
+            *OFFLINE,
+            *[f"--load-extension={self.extension}"] * (not self.installed),
+            f"--host-resolver-rules={sites}",
+        ]
 
     def start(self, *arguments):
         self.context = self.playwright.chromium.launch_persistent_context(
@@ -77,50 +100,16 @@ class Chromium:
         for settings in extensions.get("settings", {}).values():
             if settings.get("location") == FROM_COMMAND_LINE:
                 settings["location"] = UNPACKED
-                self.loading = []
+                self.installed = True
         file.write_text(json.dumps(preferences))
 
     def until(self, probe):
         # Playwright hears of new pages only while it is being called.
         return until(probe, lambda seconds: self.context.pages[0].wait_for_timeout(seconds * 1000))
 
-    def pair(self, daemon):
-        self.panel.get_by_label("wayside pair").fill(daemon.run("pair").strip())
-        self.panel.keyboard.press("Enter")
-        expect(self.panel.get_by_label("wayside pair")).to_have_count(0)
-
     def popup(self):
         self.panel.evaluate("chrome.action.openPopup()")
         return self.extension_page("popup/popup.html")
-
-    def read(self, url):
-        """Goes to a page, and stays until the extension has done with it."""
-        self.tab.goto(url)
-        self.settle(url)
-
-    def settle(self, url):
-        def is_done():
-            visit = self.stored("visit")
-            if not visit or visit["page"]["url"] != url:
-                return False
-            return "read" in visit or (self.view()["verdict"] or {}).get("keep") == "nothing"
-
-        self.until(is_done)
-
-    def attention(self):
-        """Milliseconds counted for the visit in progress."""
-        self.call("connect")
-        return self.stored("visit")["attention"]["total"]
-
-    def stay(self, url):
-        """Reads a page for long enough that it is no hop."""
-        self.read(url)
-        self.until(lambda: self.stored("visit")["queued"]["dwell"] >= 3)
-
-    def new_tab(self, url):
-        self.tab = self.context.new_page()
-        self.read(url)
-        return self.tab
 
     def stop_worker(self):
         session = self.context.new_cdp_session(self.tab)
@@ -133,33 +122,3 @@ class Chromium:
         session.send("ServiceWorker.stopAllWorkers")
         self.until(lambda: stopped)
         session.detach()
-
-    def call(self, command, **request):
-        return self.panel.evaluate(
-            """async ([command, request]) => {
-                const {call, windowId} = await import("/ui/client.js");
-                return call(command, {windowId, ...request});
-            }""",
-            [command, request],
-        )
-
-    def view(self):
-        return self.call("view")
-
-    def stored(self, key):
-        return self.panel.evaluate("async key => (await chrome.storage.session.get(key))[key]", key)
-
-    def queue(self):
-        batch = self.panel.evaluate("import('/background/queue.js').then(queue => queue.nextBatch())")
-        return [queued["entry"] for queued in batch]
-
-    def delivered(self):
-        self.until(lambda: not self.queue())
-
-    def badge(self):
-        return self.panel.evaluate(
-            """async () => {
-                const [tab] = await chrome.tabs.query({active: true, currentWindow: true});
-                return chrome.action.getBadgeText({tabId: tab.id});
-            }"""
-        )

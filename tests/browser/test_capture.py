@@ -1,5 +1,7 @@
 """What counts as a visit, and what reaches the daemon of it."""
 
+import time
+
 from browser.web import FILLER
 
 PDF = """%PDF-1.4
@@ -96,13 +98,10 @@ def test_a_background_tab_counts_when_it_is_looked_at_and_so_does_coming_back(br
     later, never = web.page("tabs.example/later"), web.page("tabs.example/never")
     front = web.page("tabs.example/front", body="<a href=/later>later</a> <a href=/never>never</a>")
     browser.read(front)
-    opened = {}
-    for name in ("later", "never"):
-        with browser.context.expect_page() as new:
-            browser.tab.get_by_role("link", name=name).click(modifiers=["ControlOrMeta"])
-        opened[name] = new.value
-        new.value.wait_for_url(f"**/{name}")
-    opened["later"].bring_to_front()
+    for url in (later, never):
+        browser.open_behind(url.rpartition("/")[2])
+        browser.until(lambda url=url: url in [tab.url for tab in browser.tabs()])
+    next(tab for tab in browser.tabs() if tab.url == later).bring_to_front()
     browser.settle(later)
     browser.tab.bring_to_front()
     browser.settle(front)
@@ -137,26 +136,26 @@ def test_a_password_field_that_appears_later_erases_the_delivered_visit(browser,
 def test_a_pdf_counts_with_address_title_and_attention(browser, daemon, web):
     url = web.serve("papers.example/hedges.pdf", PDF, headers={"Content-Type": "application/pdf"})
     browser.read(url)
-    browser.until(lambda: browser.stored("visit")["queued"]["title"] == "On Hedgerows")
+    # Firefox adds the file's name.
+    browser.until(lambda: browser.stored("visit")["queued"]["title"].startswith("On Hedgerows"))
     browser.until(lambda: browser.attention() >= 500)
     [visit] = recorded(browser, daemon, "papers.example")
-    assert (visit["url"], visit["title"], visit.get("text")) == (url, "On Hedgerows", None)
+    assert (visit["url"], visit["title"][:12], visit.get("text")) == (url, "On Hedgerows", None)
     assert visit["dwell"] >= 0.5
 
 
 def test_attention_stops_while_the_person_is_idle(browser, web):
     browser.read(web.page("idle.example/"))
     # A headless browser has no keyboard to leave alone.
-    [worker] = browser.context.service_workers
-    worker.evaluate(
+    browser.in_background(
         "() => { self.real = chrome.idle.queryState; chrome.idle.queryState = async () => 'idle' }"
     )
     try:
         before = browser.attention()
-        browser.tab.wait_for_timeout(200)
+        time.sleep(0.2)
         assert browser.attention() == before
     finally:
-        worker.evaluate("() => { chrome.idle.queryState = self.real }")
+        browser.in_background("() => { chrome.idle.queryState = self.real }")
     browser.until(lambda: browser.attention() > before)
 
 

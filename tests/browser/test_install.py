@@ -12,10 +12,9 @@ from threading import Thread
 from time import time
 
 import pytest
-from playwright.sync_api import expect
 
 from browser import history
-from browser.chromium import Chromium
+from browser.locators import expect
 from sources.databases import WHOLE, chromium
 
 ROOT = Path(__file__).parents[2]
@@ -40,19 +39,19 @@ def install(how, folder):
 
 
 @pytest.fixture
-def open_browser(playwright, executable, web, product, home):
-    """Starts a browser that `wayside` can find, with the extension from its lasting folder."""
+def open_browser(make_browser, web, product, home):
+    """Starts a browser that `wayside` can find. Chromium loads the extension from its lasting folder."""
 
     @contextmanager
     def open_browser(name="chromium"):
-        browser = Chromium(playwright, executable, home / ".config" / name, web, product.environment)
-        browser.loading = [f"--load-extension={product.home / 'extension'}"]
+        browser = make_browser(home / ".config" / name, web, product.environment)
+        browser.extension = product.home / "extension"
         with closing(browser):
             browser.start()
             yield browser
         assert browser.errors == []
 
-    for name in ("chromium", "vivaldi"):
+    for name in ("chromium", "vivaldi", "mozilla/firefox"):
         (home / ".config" / name).mkdir(parents=True)
     return open_browser
 
@@ -61,7 +60,9 @@ def step(browser, name):
     return browser.tab.get_by_role("listitem").filter(has_text=name).get_by_role("heading")
 
 
-@pytest.mark.parametrize("how", ["wheel", "git"])
+@pytest.mark.parametrize(
+    ("make_browser", "how"), [("chromium", "wheel"), ("firefox", "git")], indirect=["make_browser"]
+)
 def test_from_nothing_to_a_suggestion_from_imported_history(how, product, open_browser, web, home, tmp_path):
     if how == "git" and not (ROOT / ".git").exists():
         pytest.skip("this is no git checkout")
@@ -77,8 +78,9 @@ def test_from_nothing_to_a_suggestion_from_imported_history(how, product, open_b
     with open_browser() as browser:
         browser.tab.goto(web.page("early.example/"))
         browser.tab.goto(welcome)
-        expect(browser.tab.get_by_text("unencrypted")).to_be_visible()
-        expect(browser.tab.get_by_text("Done")).to_have_count(0)
+        expect(browser.tab.locator("#steps")).to_be_visible()
+        expect(browser.tab.locator("#steps")).to_contain_text("unencrypted")
+        expect(browser.tab.locator("#steps")).not_to_contain_text("Done")
         browser.tab.get_by_label("Titles only").check()
         browser.tab.get_by_role("button", name="Agree").click()
         expect(step(browser, "Add the extension")).to_contain_text("Done")
@@ -107,7 +109,7 @@ def test_a_second_browser_is_asked_and_each_starts_its_own_daemon(product, open_
         first.panel.get_by_role("button", name="Start recording").click()
         first.until(lambda: first.view()["paired"])
         with open_browser("vivaldi") as second:
-            expect(second.panel.get_by_role("main")).to_contain_text("already learns from Chromium")
+            expect(second.panel.get_by_role("main")).to_contain_text("already learns from")
             second.panel.get_by_role("button", name="Keep its own").click()
             second.until(lambda: second.view()["paired"])
         product.run("stop")

@@ -4,9 +4,9 @@ import json
 import subprocess
 
 import pytest
-from playwright.sync_api import expect
 
 from browser import history
+from browser.locators import expect
 from waiting import until
 
 
@@ -102,8 +102,8 @@ def test_a_restored_session_is_no_visit(fresh, web):
     browser.pair(daemon)
     browser.read(restored)
     browser.close()
-    browser.start("--restore-last-session")
-    [browser.tab] = browser.until(lambda: [page for page in browser.context.pages if page.url == restored])
+    browser.start_and_restore()
+    [browser.tab] = browser.until(lambda: [page for page in browser.tabs() if page.url == restored])
     browser.tab.bring_to_front()
     browser.settle(restored)
     browser.read(following)
@@ -111,6 +111,7 @@ def test_a_restored_session_is_no_visit(fresh, web):
     assert [visit["url"] for visit in daemon.visits()] == [restored, following]
 
 
+@pytest.mark.parametrize("make_browser", ["chromium"], indirect=True)  # Firefox does not prerender
 def test_a_prerendered_page_counts_only_once_it_is_opened(fresh, web):
     browser, daemon = fresh
     browser.pair(daemon)

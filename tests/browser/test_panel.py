@@ -4,9 +4,9 @@ import json
 from urllib.request import Request, urlopen
 
 import pytest
-from playwright.sync_api import expect
 
 from browser import history
+from browser.locators import expect
 
 RECIPE, STARTER = "http://crumb.example/country-loaf", "http://hearth.example/starter"
 DERAILLEUR, PLANETS = "http://spanner.example/derailleur", "http://nightsky.example/tonight"
@@ -104,7 +104,7 @@ def test_saying_no_by_keyboard_takes_effect_and_can_be_undone(browser, daemon, l
     if kind != "less-interest":
         expect(browser.panel.locator(f"a[href='{url}']")).to_have_count(0)
 
-    browser.panel.keyboard.press("Enter")
+    undo.press("Enter")
     expect(undo).to_have_count(0)
     expect(browser.panel.locator(f"a[href='{url}']")).to_be_visible()
     assert ask(daemon, "feedback") == []
@@ -114,11 +114,11 @@ def test_a_suggestion_opens_in_a_new_tab_and_is_reported(browser):
     advised(browser, RECIPE)
     link = lane(browser, "Worth a look").get_by_role("link").first
     url = link.get_attribute("href")
-    with browser.context.expect_event("response", lambda r: r.url.endswith("/api/feedback")) as told:
-        link.click()
+    sent = browser.spy()
+    link.click()
     browser.settle(url)
-    assert told.value.ok
-    assert told.value.request.post_data_json == {"kind": "opened", "url": url, "lane": "new"}
+    [told] = browser.until(lambda: [each[1:] for each in sent() if each[0].endswith("/api/feedback")])
+    assert (json.loads(told[0]), told[1]) == ({"kind": "opened", "url": url, "lane": "new"}, 200)
     assert browser.tab.url == RECIPE
 
 

@@ -3,7 +3,9 @@
 import json
 
 import pytest
-from playwright.sync_api import expect
+
+from browser.locators import expect
+from waiting import until
 
 
 @pytest.fixture
@@ -47,15 +49,14 @@ def test_while_paused_nothing_is_recorded_asked_or_later_named(browser, daemon, 
     shown.get_by_role("button", name="Pause").click()
     expect(headline(shown)).to_have_text("Paused")
     shown.close()
-    sent = []
-    browser.context.on("request", lambda request: sent.append(request.url + (request.post_data or "")))
+    sent = browser.spy()
     browser.tab.goto(secret)
     browser.tab.get_by_role("link").click()
     browser.tab.wait_for_url(after)
 
     popup().get_by_role("button", name="Resume").click()
     browser.until(lambda: browser.view()["answer"])
-    told = [request for request in sent if "/api/" in request]
+    told = [url + body for url, body, _ in sent()]
     assert any("after" in request for request in told)
     assert not any("secret" in request for request in told)
     assert [visit["url"] for visit in daemon.visits("http://paused.example")] == [after]
@@ -83,8 +84,7 @@ def test_a_built_in_rule_can_be_set_aside(browser, daemon, web, popup):
     url = web.page("board.example/", body="<input type=password>")
     browser.read(url)
     popup().get_by_role("button", name="Always record this site").click()
-    browser.until(lambda: browser.view()["answer"])
-    [visit] = daemon.visits(url)
+    [visit] = browser.until(lambda: [visit for visit in daemon.visits(url) if "text" in visit])
     assert "Hawthorn" in visit["text"]
 
 
@@ -99,17 +99,15 @@ def test_a_rule_from_the_command_line_reaches_the_browser(browser, daemon, web):
 def test_the_choice_of_nudges_is_kept_by_the_daemon(daemon, popup):
     shown = popup()
     expect(shown.get_by_role("radio", name="Normal")).to_be_checked()
-    with shown.context.expect_event("response", lambda response: response.url.endswith("/settings")):
-        shown.get_by_role("radio", name="Quiet").check()
+    shown.get_by_role("radio", name="Quiet").check()
+    until(lambda: "quiet" in (daemon.home / "settings.toml").read_text())
     expect(popup().get_by_role("radio", name="Quiet")).to_be_checked()
-    assert "quiet" in (daemon.home / "settings.toml").read_text()
 
 
 def test_the_popup_opens_the_panel_and_names_its_shortcut(browser, popup):
-    with browser.panel.expect_event("close"):
-        browser.panel.evaluate("setTimeout(() => window.close())")
-    # With the panel gone, only the worker is left to open the popup.
-    browser.context.service_workers[0].evaluate("chrome.action.openPopup()")
+    browser.close_panel()
+    # With the panel gone, only the background is left to open the popup.
+    browser.in_background("chrome.action.openPopup()")
     shown = browser.extension_page("popup/popup.html")
     expect(shown.locator("kbd")).to_have_text("Alt+Shift+S")
     shown.get_by_role("button", name="Open side panel").click(no_wait_after=True)

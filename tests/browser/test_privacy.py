@@ -171,10 +171,9 @@ def test_fields_editable_regions_scripts_and_secrets_are_never_copied(browser, w
 
 def test_nothing_is_seen_of_a_private_window(browser, web):
     secret, ordinary = web.page("incognito.example/"), web.page("ordinary.example/")
-    private = browser.context.browser.new_context()
-    private.new_page().goto(secret)
+    close = browser.open_private(secret)
     everything = browser.panel.evaluate("Promise.all([chrome.storage.session.get(), chrome.tabs.query({})])")
-    private.close()
+    close()
     browser.tab.bring_to_front()
     browser.read(ordinary)
     assert "incognito.example" not in json.dumps([everything, browser.queue()])

@@ -37,6 +37,13 @@ class Chromium(Browser):
         private.new_page().goto(url)
         return private.close
 
+    def pin(self):
+        settings = self.context.new_page()
+        settings.goto("chrome://extensions")
+        change = {"extensionId": self.origin.rpartition("/")[2], "pinnedToToolbar": True}
+        settings.evaluate("change => chrome.developerPrivate.updateExtensionConfiguration(change)", change)
+        settings.close()
+
     def tabs(self):
         return [page for page in self.context.pages if not page.url.startswith(self.origin)]
 

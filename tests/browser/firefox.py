@@ -1,6 +1,7 @@
 """Headless Firefox with the extension's package, driven from its own interface through Marionette."""
 
 import json
+import re
 import socket
 import subprocess
 import time
@@ -201,6 +202,10 @@ class Firefox(Browser):
     def open_behind(self, link):
         self.chrome("Services.prefs.setBoolPref('browser.tabs.loadDivertedInBackground', true)")
         self.tab.get_by_role("link", name=link).each("{ it.target = '_blank'; it.click() }")
+
+    def pin(self):
+        widget = re.sub(r"[^a-z0-9_-]", "_", firefox_id()) + "-browser-action"
+        self.chrome("CustomizableUI.addWidgetToArea(args[0], 'nav-bar')", widget)
 
     def close_panel(self):
         self.chrome("SidebarController.hide()")

@@ -14,7 +14,9 @@ def choices(seed, count):
         pairs = np.stack(
             [pair(kind, 1, chance.integers(6, size=size)) for kind in (PAGE_PAIR, TASK_PAIR)], axis=1
         )
-        made.append(Choice(features, pairs, chance.choice(size, p=softmax(features @ TRUE))))
+        made.append(
+            Choice(features, pairs, chance.choice(size, p=softmax(features @ TRUE)), chance.uniform(0.5, 1.5))
+        )
     return made
 
 

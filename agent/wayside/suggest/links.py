@@ -84,7 +84,9 @@ def candidates(context: Context, outlinks: Outlinks, matched: Matched) -> Candid
         {
             "rule": lambda row: matched.reason(paths[row]),
             "content": where("content.title", "Linked from this page, and close to its subject"),
-            "heading": where("heading.serves", onward if depth else "A way from here to many subjects"),
+            "heading": where(
+                "heading.serves", onward if depth else "Like many links that you have seen lately"
+            ),
             "taste": interest,
             "linked": often_linked,
             "place": place,

@@ -27,7 +27,7 @@ from wayside.suggest.wishes import Wishes
 from wayside.text.embeddings import Embedder
 
 TAUGHT = 1000  # of a long import, only the last visits are ranked to teach the ranker
-REREAD_AT_ONCE, RELABELLED_AT_ONCE = 4, 4
+REREAD_AT_ONCE, RELABELLED_AT_ONCE = 4, 1
 
 log = logging.getLogger(__name__)
 
@@ -142,9 +142,11 @@ class Engine:
             self.library.catch_up(REREAD_AT_ONCE)
 
     def relabel_some(self) -> bool:
-        """Renew a few labels, so that nobody waits for them later. False if none was due."""
-        with self.writing():
-            return self.library.relabel(RELABELLED_AT_ONCE)
+        """Renew a label, so that nobody waits for it later. False if none was due."""
+        if parents := self.library.outgrown():
+            with self.writing():
+                self.library.relabel(parents, RELABELLED_AT_ONCE)
+        return bool(parents)
 
     def refit_due(self) -> bool:
         return self._content_due() or self._behaviour_due()

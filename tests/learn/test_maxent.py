@@ -38,7 +38,8 @@ def test_the_loss_is_that_of_the_scores_used_for_ranking():
     objective = Objective(made, Prior(TRUE, np.ones(3)))
     point = np.random.default_rng(0).normal(size=objective.size)
     weights = objective.weights(point)
-    likelihood = sum(np.log(softmax(weights.score(each.features, each.pairs))[each.chosen]) for each in made)
+    chances = [softmax(weights.score(each.features, each.pairs))[each.chosen] for each in made]
+    likelihood = np.log(chances) @ [each.weight for each in made]
     assert objective(point)[0] == pytest.approx(point @ point / 2 - likelihood)
 
 

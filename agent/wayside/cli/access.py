@@ -62,7 +62,7 @@ class Local:
         engine.settling = True
         engine.catch_up(lambda: progress(inbox.size(engine.db) + engine.library.behind()))
         with engine.writing():
-            engine.library.relabel()
+            engine.library.relabel(engine.library.outgrown())
 
 
 def equip(engine: "Engine", download: bool = True) -> None:

@@ -1,6 +1,6 @@
 """The interest tree as its owner meets it: paths, labels, privacy and edits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any
 
@@ -79,19 +79,21 @@ class Interests:
         self._save()
         return naming.shown(self._tree.nodes[node]) if node in self._tree.nodes else ""
 
-    def relabel(self, limit: int | None = None) -> bool:
-        """Renew the labels that are due, or so many of them. True if there were any."""
-        namer, count = self._namer(), 0
-        parents = [node.id for node in self._tree.subtree(ROOT) if node.children]
+    def outgrown(self) -> list[int]:
+        """The interests that have a child which has outgrown its label."""
+        below = self._tree.subtree(ROOT)[1:]
+        return list(dict.fromkeys(node.parent for node in below if naming.is_outgrown(node)))
+
+    def relabel(self, parents: Iterable[int], limit: int | None = None) -> None:
+        """Renew the labels that are due among these interests' children, or so many of them."""
+        namer = self._namer()
         for node in islice((node for parent in parents for node in namer.due(parent, refresh=True)), limit):
             namer.relabel(node)
-            count += 1
         self._save()
-        return count > 0
 
     def outline(self, now: float) -> dict[str, Any]:
         """The whole tree, as `wayside interests --json` prints it."""
-        self.relabel()
+        self.relabel(node.id for node in self._tree.subtree(ROOT))
 
         def describe(node: Node) -> dict[str, Any]:
             marks = {"private": self.is_private(node.id), "muted": self.is_muted(node.id)}

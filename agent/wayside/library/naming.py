@@ -26,6 +26,10 @@ def shown(node: Node) -> str:
     return ROOT_LABEL if node.id == ROOT else node.name or node.label
 
 
+def is_outgrown(node: Node) -> bool:
+    return not node.labelled / RELABEL_GROWTH <= node.size <= node.labelled * RELABEL_GROWTH
+
+
 @dataclass(frozen=True)
 class Namer:
     db: Database
@@ -41,8 +45,9 @@ class Namer:
         The larger child keeps a label that two have. Each is to be relabelled before the next is asked for.
         """
         for node in self._children(parent):
-            stale = not node.labelled / RELABEL_GROWTH <= node.size <= node.labelled * RELABEL_GROWTH
-            if (refresh and stale) or not (node.name or (node.label and self._allowed(node)(node.label))):
+            if (refresh and is_outgrown(node)) or not (
+                node.name or (node.label and self._allowed(node)(node.label))
+            ):
                 yield node
 
     def relabel(self, node: Node) -> None:

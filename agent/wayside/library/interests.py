@@ -73,9 +73,9 @@ class Interests:
     def label(self, node: int) -> str:
         """An outgrown label will do here: `relabel` renews those when there is time."""
         namer = self._namer()
-        for above in self.path(node):
-            for due in namer.due(self._tree.nodes[above].parent, refresh=False):
-                namer.relabel(due)
+        for above in (self._tree.nodes[each] for each in self.path(node)):
+            if not namer.will_do(above):
+                namer.relabel(above)
         self._save()
         return naming.shown(self._tree.nodes[node]) if node in self._tree.nodes else ""
 
@@ -87,7 +87,7 @@ class Interests:
     def relabel(self, parents: Iterable[int], limit: int | None = None) -> None:
         """Renew the labels that are due among these interests' children, or so many of them."""
         namer = self._namer()
-        for node in islice((node for parent in parents for node in namer.due(parent, refresh=True)), limit):
+        for node in islice((node for parent in parents for node in namer.due(parent)), limit):
             namer.relabel(node)
         self._save()
 

@@ -39,16 +39,20 @@ class Namer:
     """The embeddings of phrases: rows of no length without a model."""
     is_private: Callable[[int], bool]
 
-    def due(self, parent: int, refresh: bool) -> Iterator[Node]:
-        """The children whose label is missing or will not do, and with `refresh` those that outgrew it.
+    def due(self, parent: int) -> Iterator[Node]:
+        """The children whose label is missing, outgrown or not allowed.
 
         The larger child keeps a label that two have. Each is to be relabelled before the next is asked for.
         """
         for node in self._children(parent):
-            if (refresh and is_outgrown(node)) or not (
-                node.name or (node.label and self._allowed(node)(node.label))
-            ):
+            if is_outgrown(node) or not (node.name or (node.label and self._allowed(node)(node.label))):
                 yield node
+
+    def will_do(self, node: Node) -> bool:
+        """Whether a label can be shown by itself, where a clash with a sibling's does no harm."""
+        return bool(
+            node.name or (node.label and (not is_sensitive(words(node.label)) or self.is_private(node.id)))
+        )
 
     def relabel(self, node: Node) -> None:
         members = self.tree.members(node.id)

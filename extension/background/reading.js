@@ -19,9 +19,10 @@ const FRAMES = { patience: 3000, injectImmediately: true };
 export async function readCurrentPage() {
   const pageId = (await currentVisit.get())?.page.id;
   return inTurn(`reading:${pageId}`, async () => {
-    const [visit, rules] = await Promise.all([currentVisit.get(), currentRules()]);
-    if (!visit || !rules || visit.page.id !== pageId || visit.read === versionOf(visit.page)) return false;
-    if (visit.page.failed || rules.judge(visit.page.url, visit.page.signals).keep === "nothing") return false;
+    const [visit, before] = await Promise.all([currentVisit.get(), currentRules()]);
+    if (!visit || !before || visit.page.id !== pageId || visit.read === versionOf(visit.page)) return false;
+    if (visit.page.failed || before.judge(visit.page.url, visit.page.signals).keep === "nothing")
+      return false;
 
     // A first look without waiting, so that a page which is left at once still counts as a hop.
     if (!visit.page.inPage && !visit.queued) {
@@ -31,6 +32,8 @@ export async function readCurrentPage() {
     const inspection = await inspect(visit, true);
     const inspected = inspection && (await accept(visit, inspection));
     if (!inspected) return false;
+    // The rules may have changed while the page settled.
+    const rules = (await currentRules()) ?? before;
     const { page } = inspected;
     const version = versionOf(visit.page);
     const mayCopy = inspection.isHtml && !page.failed && rules.judge(page.url, page.signals).keep === "all";

@@ -50,7 +50,11 @@ class Browser:
             visit = self.stored("visit")
             if not visit or visit["page"]["url"] != url:
                 return False
-            return "read" in visit or (self.view()["verdict"] or {}).get("keep") == "nothing"
+            if "read" in visit:
+                return True
+            view = self.view()
+            is_this_page = view["site"] in url and bool(view["site"]) == url.startswith("http")
+            return is_this_page and (view["verdict"] or {}).get("keep") == "nothing"
 
         self.until(is_done)
 

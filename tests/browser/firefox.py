@@ -197,6 +197,9 @@ class Firefox(Browser):
 
     def open_tab(self):
         self.chrome("gBrowser.selectedTab = gBrowser.addTrustedTab('about:blank')")
+        # No person could navigate before the blank page has loaded.
+        until(lambda: self.chrome("return !gBrowser.selectedBrowser.webProgress.isLoadingDocument"))
+        self.view()
         return self.tabs()[-1]
 
     def open_behind(self, link):

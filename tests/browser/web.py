@@ -38,6 +38,7 @@ class Web:
                 pass
 
         self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self.server.socket.listen(128)
         self.port = self.server.server_port
         Thread(target=self.server.serve_forever, daemon=True).start()
 

@@ -40,7 +40,8 @@ def test_every_built_in_place_is_listed_once_and_takes_effect():
     places = [(place, group["keep"]) for group in DATA["groups"] for place in group["places"]]
     assert [place for place, count in Counter(place for place, _ in places).items() if count > 1] == []
     for place, keep in places:
-        assert Rules({}).judge(f"https://www.{place.replace('*', 'co.uk')}").keep in (keep, "nothing"), place
+        address = place if place.startswith("127.") else f"www.{place.replace('*', 'co.uk')}"
+        assert Rules({}).judge(f"https://{address}").keep in (keep, "nothing"), place
 
 
 def test_an_admitted_visit_has_only_clean_and_permitted_addresses():

@@ -47,7 +47,7 @@ def token() -> None:
 
 
 def pair() -> None:
-    """Print a code to type into the extension. It works once, within five minutes."""
+    """Start the daemon, and print a code for the extension. It works once, within five minutes."""
     profile = Profile()
     # With the daemon on its port, the code cannot go to another program.
     port = background.start(profile).port

@@ -36,11 +36,14 @@ export async function readCurrentPage() {
     const rules = (await currentRules()) ?? before;
     const { page } = inspected;
     const version = versionOf(visit.page);
-    const mayCopy = inspection.isHtml && !page.failed && rules.judge(page.url, page.signals).keep === "all";
+    const { keep } = rules.judge(page.url, page.signals);
+    const mayCopy = inspection.isHtml && !page.failed && keep === "all";
     const wanted = mayCopy && counts(inspected) && page.copied !== version;
     const [copy] = (wanted && (await inject({ tabId: visit.tab }, copyPage, []))) || [];
 
     const done = await whileCurrent(visit, copy?.url ?? inspection.url, async (latest) => {
+      // A rule that was made meanwhile leaves the page to be read again.
+      if ((await currentRules())?.judge(page.url, page.signals).keep !== keep) return latest;
       // A page that has rewritten its address may show other text than the address on record.
       const moved = latest.queued && !isSamePage(latest.queued.url, rules.clean(latest.page.url) ?? "");
       const html = copy && !moved ? assemble(copy, rules) : undefined;

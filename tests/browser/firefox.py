@@ -76,7 +76,8 @@ class Page:
     def __getattr__(self, name):
         return getattr(Locator(self), name)
 
-    def evaluate(self, script, argument=None):
+    def evaluate(self, script, argument=None, patience=PATIENCE - 1):
+        """Gives None if the page has not answered in time, as when it was replaced meanwhile."""
         source = f"""(async () => {{
             const value = ({script});
             return typeof value === "function" ? value({json.dumps(argument)}) : value;
@@ -86,11 +87,14 @@ class Page:
         outcome = self.firefox.chrome(
             f"""const messages = ({self.frame}).messageManager;
             return new Promise(resolve => {{
+                Services.mm.addMessageListener(args[0], message => resolve(message.data));
                 messages.addMessageListener(args[0], message => resolve(message.data));
+                window.setTimeout(resolve, args[2], "{{}}");
                 messages.loadFrameScript(args[1], false);
             }})""",
             name,
             code,
+            patience * 1000,
         )
         outcome = json.loads(outcome)
         assert "error" not in outcome, outcome
@@ -184,7 +188,7 @@ class Firefox(Browser):
     def extension_page(self, path):
         page = Page(self, view("popup" if "popup" in path else "sidebar"))
         until(lambda: self.chrome(f"return Boolean({page.frame})"))
-        until(lambda: page.evaluate("Boolean(document.querySelector('main')?.children.length)"))
+        until(lambda: page.evaluate("Boolean(document.querySelector('main')?.children.length)", patience=2))
         return page
 
     def popup(self):

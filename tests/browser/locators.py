@@ -54,14 +54,14 @@ class Locator:
         return self._then(first=True)
 
     def each(self, expression):
-        return self.page.evaluate(FIND.replace("ACTION", f"found.map(it => {expression})"), [self.steps])
+        return self.page.evaluate(FIND.replace("ACTION", f"found.map(it => {expression})"), [self.steps], 3)
 
     def _act(self, statements):
         ready = "found.length === 1 && !found[0].matches(':disabled') && !found[0].closest('[inert]')"
         script = FIND.replace(
             "ACTION", f"{ready} && (it => {{ it.focus(); {statements}; return true }})(found[0])"
         )
-        until(lambda: self.page.evaluate(script, [self.steps]))
+        until(lambda: self.page.evaluate(script, [self.steps], 5))
 
     def click(self, **_):
         self._act("it.click()")
@@ -86,7 +86,11 @@ class _Expectation:
     def _until(self, expression, holds):
         seen = []
         try:
-            until(lambda: seen.append(self.locator.each(expression)) or holds(seen[-1]))
+            until(
+                lambda: (
+                    seen.append(self.locator.each(expression)) or (seen[-1] is not None and holds(seen[-1]))
+                )
+            )
         except AssertionError:
             raise AssertionError(f"{self.locator.steps}: {expression} is {seen[-1]}") from None
 

@@ -1,11 +1,13 @@
 """Headless Chromium with the extension, driven by Playwright."""
 
 import json
+import time
 
 from browser.driving import Browser
 from waiting import PATIENCE, until
 
 FROM_COMMAND_LINE, UNPACKED = 8, 4
+STALLED = 8  # seconds
 OFFLINE = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -76,7 +78,15 @@ class Chromium(Browser):
         worker = self.until(lambda: self.context.service_workers)[0]
         self.origin = worker.url.removesuffix("/background/main.js")
         self.panel = self._open_panel()
-        self.until(lambda: self.stored("startedAt"))
+        self._await_worker()
+
+    def _await_worker(self):
+        """Playwright can attach to a worker that is starting and leave it stalled before its first line."""
+        deadline = time.monotonic() + STALLED
+        self.until(lambda: self.stored("startedAt") or time.monotonic() > deadline)
+        if not self.stored("startedAt"):
+            self.stop_worker()
+            self.until(lambda: self.view() and self.stored("startedAt"))
 
     def _open_panel(self):
         """The panel opens only from a gesture in a page of the extension."""

@@ -83,9 +83,20 @@ def fit_next(
 
 
 def fit_new(players: Sequence[Replayed], returns: Features, left_out: Set[str] = frozenset()) -> Features:
-    clicks = lessons(players, "new", left_out)
+    lead = FEATURES["new"].names.index("lead.base")
+    clicks = [
+        Choice(each.features[links], each.pairs[links], each.chosen)
+        for each in lessons(players, "new", left_out)
+        if (links := each.features[:, lead] == 0)[each.chosen]
+    ]
     mean = population(clicks, like_site_rules("new", returns))
-    return defaults("new", mean, spreads(clicks, PERSONAL["new"], widest=1))
+    # A player cannot leave the page's links, so the weights of leads are set by judgement, and stay.
+    prior, kept = (
+        FEATURES["new"].prior,
+        np.array(["lead" in name.split(".") for name in FEATURES["new"].names]),
+    )
+    spread = spreads(clicks, PERSONAL["new"], widest=1)
+    return defaults("new", np.where(kept, prior.mean, mean), np.where(kept, prior.spread, spread))
 
 
 def fit_related(players: Sequence[Replayed]) -> Features:

@@ -3,7 +3,7 @@
 import random
 from datetime import UTC, datetime
 
-from wayside.learn.sessions import DAY
+from wayside.times import DAY
 
 START = datetime(2026, 3, 2, 9, tzinfo=UTC).timestamp()
 

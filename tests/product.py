@@ -37,7 +37,10 @@ class Product:
         (home / "settings.toml").write_text(f'port = {self.port}\nmodel = ""\n')
 
     def start(self):
-        self.process = subprocess.Popen([*self.command, "serve"], env=self.environment)
+        self.await_daemon(subprocess.Popen([*self.command, "serve"], env=self.environment))
+
+    def await_daemon(self, process):
+        self.process = process
         until(self._listens)
 
     def _listens(self):

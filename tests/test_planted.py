@@ -17,9 +17,11 @@ from histories import (
     urls,
 )
 from outlines import walk
-from wayside import refit, reports
+from wayside import refit
 from wayside.engine import Engine
 from wayside.learn import rules, transactions
+from wayside.reports.habits import habits as habits_of
+from wayside.reports.tasks import tasks as tasks_of
 from wayside.settings import Settings
 from wayside.store.database import connect
 
@@ -53,7 +55,7 @@ def test_planted_topics_become_concepts_over_clusters(reader):
 def test_a_habit_too_rare_for_clusters_shows_between_their_concepts(reader):
     found = concepts(reader)
     baking, astronomy = found["baking"]["id"], found["astronomy"]["id"]
-    habits = {(*habit["if"], *habit["then"]): habit for habit in reports.habits(reader.knowledge)}
+    habits = {(*habit["if"], *habit["then"]): habit for habit in habits_of(reader.knowledge)}
     assert habits.keys() == {(baking, astronomy), (astronomy, baking)}
     assert habits[baking, astronomy]["confidence"] == 1
 
@@ -72,8 +74,8 @@ def test_the_habit_brings_pages_of_its_consequent(reader):
 
 def test_what_was_learned_is_there_after_a_restart(reader):
     again = Engine(reader.db, reader.settings)
-    assert reports.habits(again.knowledge) == reports.habits(reader.knowledge) != []
-    assert reports.tasks(again.knowledge, again.timeline.trail) == reports.tasks(
+    assert habits_of(again.knowledge) == habits_of(reader.knowledge) != []
+    assert tasks_of(again.knowledge, again.timeline.trail) == tasks_of(
         reader.knowledge, reader.timeline.trail
     )
 
@@ -87,7 +89,7 @@ def test_planted_tasks_are_recovered_and_recognised(engine):
         engine,
         [v for day in range(45) for v in session(day, *chance.sample([*planted.values()][day % 3], 6))],
     )
-    found = reports.tasks(engine.knowledge, engine.timeline.trail)
+    found = tasks_of(engine.knowledge, engine.timeline.trail)
     assert sorted(sorted(task["pages"]) for task in found) == sorted(planted.values())
     answer = browse(engine, session(50, planted["trip"][0])[0])
     assert answer["task"]["id"] == next(task["id"] for task in found if "trip" in task["label"])

@@ -2,7 +2,7 @@ import msgspec
 import pytest
 
 from histories import learn, visit
-from wayside import reports
+from wayside.reports.history import sessions
 from wayside.store import inbox, visits
 
 
@@ -64,7 +64,7 @@ def test_late_visits_take_their_place_in_sessions(engine):
     assert engine.timeline.trail.session.tolist() == [0, 0, 0]
     send(engine, {"event": "close", "time": visit(1600, "a")["time"]})
     assert engine.timeline.trail.session.tolist() == [0, 0, 1]
-    assert [len(each["pages"]) for each in reports.sessions(engine.knowledge)] == [2, 1]
+    assert [len(each["pages"]) for each in sessions(engine.db)] == [2, 1]
 
 
 def test_one_page_under_many_addresses_keeps_each_as_received(engine):
@@ -95,7 +95,7 @@ def test_private_pages_never_reach_the_inbox(engine):
     )
     assert [each["index"] for each in receipt.skipped] == [0, 1]
     assert inbox.size(engine.db) == 1
-    kept = inbox.first(engine.db)[1].visit
+    kept = inbox.take(engine.db).letter.visit
     assert (kept.url, kept.title, kept.text) == ("http://localhost:3000/", "App", None)
 
 

@@ -1,34 +1,38 @@
 """The one way in. The daemon, import and replay all drive this, from one thread, and tell it the time."""
 
 import logging
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace as changed
+from itertools import count
+from math import inf
 from pathlib import Path
 
 import apsw
 import numpy as np
 from msgspec.structs import replace
 
-from wayside import intake, recording, refit, settings
+from wayside import intake, refit, settings
 from wayside.capture import privacy, urls
 from wayside.errors import WaysideError
-from wayside.library import Library
+from wayside.library import Fit, Library
+from wayside.recording import Change, Recorder
 from wayside.settings import Settings
-from wayside.store import inbox, learned, pages, status, visits, wishes
+from wayside.store import browsers, inbox, learned, pages, status, task_edits, unread, visits, wishes
 from wayside.store.database import Database
-from wayside.suggest import nudges, presenting
-from wayside.suggest.candidates import FEATURES, Lane
-from wayside.suggest.context import Context, Timeline
+from wayside.store.tombstones import Tombstones
+from wayside.suggest import nudges, presenting, task_list
+from wayside.suggest.adviser import TAUGHT, Adviser
+from wayside.suggest.candidates import Lane, Offer
+from wayside.suggest.context import Timeline
 from wayside.suggest.knowledge import Behaviour, Knowledge
-from wayside.suggest.lessons import Lesson, Question, Tutor
-from wayside.suggest.ranking import rank
+from wayside.suggest.pool import Pool
 from wayside.suggest.wishes import Wishes
 from wayside.text.embeddings import Embedder
 
-TAUGHT = 1000  # of a long import, only the last visits are ranked to teach the ranker
-REREAD_AT_ONCE, RELABELLED_AT_ONCE = 4, 1
+RECORDED_AT_ONCE, PLACED_AT_ONCE = 5000, 100  # in one transaction, when nobody waits for an answer
 
+Enough = Callable[[], bool]
 log = logging.getLogger(__name__)
 
 
@@ -38,115 +42,143 @@ class Engine:
         self.embedder: Embedder | None = None
         self.settling = False
         """Set after an import: refit once more, however little is new."""
-        self._load()
+        self.forgettings = 0
+        """A job that began at a lower count may have seen what is forgotten, and its result is dropped."""
+        self.load()
 
-    def _load(self) -> None:
-        with self.db:
-            self.library = Library(self.db)
-            if self.embedder:
-                self.library.use(self.embedder)
+    def load(self) -> None:
+        """Make what is in memory what is stored."""
+        self._stale = self._written = True
+        self.library = Library(self.db)
+        self.library.use(self.embedder)
+        self.reload_behaviour()
+        self._stale = False
+
+    def reload_behaviour(self) -> None:
         behaviour = learned.load(self.db, "behaviour", Behaviour) or Behaviour()
-        self.knowledge = Knowledge(self.db, self.library, behaviour)
-        self.timeline, self._tutor = Timeline(self.db), Tutor()
-        self._latest: Question | None = None
-        self._shown = deque[Question](maxlen=8)
-        self._read_wishes()
+        pool, edits = Pool(self.db, self.library), task_edits.by_task(self.db)
+        self.knowledge = Knowledge(self.db, self.library, behaviour, pool, edits)
+        self.timeline = Timeline(self.db)
+        self._adviser = Adviser(self.timeline, self.knowledge, self.welcome)
+        self._imported_since = inf
+        self.read_wishes()
 
-    def _read_wishes(self) -> None:
+    def read_wishes(self) -> None:
         self.rules = privacy.Rules(wishes.privacy_rules(self.db), self.settings.record)
-        self._wishes = Wishes(wishes.feedback(self.db), self.rules, self.library)
+        self.gate = intake.Gate(self.rules, Tombstones(self.db), self.settings.keep_days)
+        self._judged_after = inbox.latest_number(self.db)
+        self._wishes = Wishes(wishes.feedback(self.db), self.gate, self.library)
+        self.adviser = self._adviser
+        # Until the person has said what a cleared history means, suggestions know nothing from before it.
+        if since := max(browsers.cleared(self.db).values(), default=0):
+            blank = changed(self.knowledge, behaviour=Behaviour(), since=since)
+            self.adviser = Adviser(Timeline(self.db, since), blank, self.welcome)
+
+    def welcome(self, offer: Offer) -> float:
+        return self._wishes.welcome(offer)
 
     @contextmanager
     def writing(self) -> Iterator[None]:
         """One transaction. If it fails, what is in memory goes back to what is stored."""
-        self._latest = None
+        if self._stale:
+            self.load()
+        self.adviser.reconsider()
+        self._written, began = True, False
         try:
             with self.db:
+                began = True
                 yield
         except WaysideError:
             raise
         except Exception:
-            self._load()
+            if began:
+                self.load()
             raise
 
     def use(self, embedder: Embedder) -> None:
         with self.writing():
-            self.library.use(embedder)
+            unread.add_unembedded(self.db, embedder.name)
             status.note(self.db, "model", self.settings.model)
+        self.library.use(embedder)
         self.embedder = embedder
 
     def work_on_terms(self, why: str) -> None:
         status.note(self.db, "model", f"none, so working on terms alone. {why}")
 
-    # Learning
+    # Recording
 
-    def receive(self, entries: Iterable[object], imported: bool = False) -> intake.Receipt:
+    def receive(
+        self, entries: Iterable[object], imported: bool = False, now: float | None = None
+    ) -> intake.Receipt:
         """Commit entries to the inbox. Nothing is learned yet."""
-        return intake.receive(self.db, self.rules, entries, imported)
+        letters, receipt = intake.sort(self.gate, entries, imported, now)
+        with self.db:
+            inbox.put(self.db, letters, imported)
+        return receipt
 
-    def learn(self, enough: Callable[[int], bool] = lambda _: False) -> None:
-        """Learn from the inbox until it is empty, a refit is due, or there were `enough` entries."""
-        count, waiting = 0, None
+    def learn(self, enough: Enough = lambda: False) -> None:
+        """Record from the inbox until it is empty or there was `enough`. Live visits are learned too."""
+        waiting = None
         try:
-            with self.writing():
-                while waiting := inbox.first(self.db):
-                    inbox.erase(self.db, waiting[0])
-                    self._observe(waiting[1])
-                    if enough(count := count + 1) or self.refit_due():
+            with self.writing(), Recorder(self.db, self.gate) as recorder:
+                while waiting := inbox.take(self.db):
+                    deferred = waiting.imported or inbox.live(self.db, TAUGHT) == TAUGHT
+                    self._observe(
+                        recorder.record(waiting.letter, waiting.number > self._judged_after), deferred
+                    )
+                    if enough() or (not deferred and self.refit_due()):
                         break
         except apsw.Error:
             raise
         except Exception as error:
             if not waiting:
                 raise
-            self._set_aside(*waiting, error)
+            self._set_aside(waiting, error)
+        if not self.is_importing():
+            self._touch(self._imported_since)
+            self._imported_since = inf
 
-    def _observe(self, letter: inbox.Letter) -> None:
-        change = recording.record(self.db, letter, self.rules)
-        self.timeline.touch(change.since)
-        self._latest = None
-        for page in change.orphans:
-            self.library.remove(page)
-            pages.delete(self.db, page)
-            self._shown.clear()
-        if change.reworded:
-            self.library.learn(change.reworded)
-        if change.arrived and not self._backlogged():
-            self._review()
-            if context := self.timeline.after_visit(change.arrived, letter.time):
-                self._tutor.ask(self.question(context))
+    def _observe(self, change: Change, deferred: bool) -> None:
+        if change.orphans:
+            self.library.remove(change.orphans)
+            for page in change.orphans:
+                pages.delete(self.db, page)
+            self.adviser.drop_answers()
+        # The timeline is read again once, at the end of an import.
+        if deferred and not change.orphans:
+            self._imported_since = min(self._imported_since, change.since)
+        else:
+            self._touch(change.since)
+        if change.page and deferred:
+            if change.reworded:
+                unread.add(self.db, change.page)
+            if change.arrived:
+                self._adviser.untaught.append((change.page, change.time))
+        elif change.page:
+            if change.reworded or unread.holds(self.db, change.page):
+                self.library.learn(change.page)
+            self.adviser.follow(change.page, change.time, change.arrived, change.reworded)
 
-    def _set_aside(self, number: int, letter: inbox.Letter, error: Exception) -> None:
+    def _touch(self, time: float) -> None:
+        if time < inf:
+            self.adviser.reconsider()
+            for timeline in {self.timeline, self.adviser.timeline}:
+                timeline.touch(time)
+
+    def _set_aside(self, waiting: inbox.Waiting, error: Exception) -> None:
         """One page that cannot be learned must not block the rest: it loses its words, or else its place."""
         log.error("A visit could not be learned: %s", type(error).__name__)
-        bare = letter.visit and replace(letter.visit, title=None, text=None, html=None, links=None)
-        if bare != letter.visit:
-            inbox.replace(self.db, number, replace(letter, visit=bare))
+        visit = waiting.letter.visit
+        bare = visit and replace(visit, title=None, text=None, html=None, links=None)
+        if bare != visit:
+            inbox.replace(self.db, waiting.number, replace(waiting.letter, visit=bare))
         else:
-            inbox.erase(self.db, number)
+            inbox.erase(self.db, waiting.number)
 
-    def _backlogged(self) -> bool:
-        return inbox.size(self.db, TAUGHT) == TAUGHT
+    def is_importing(self) -> bool:
+        return bool(inbox.size(self.db, 1)) and (self._imported_since < inf or not inbox.live(self.db))
 
-    def _review(self, everything: bool = False) -> None:
-        for question, after in self._tutor.review(self.timeline.trail, everything):
-            self._keep(question.lessons(after, self.db))
-
-    def _keep(self, lessons: Iterable[Lesson], feedback: int | None = None) -> None:
-        for model, choice in lessons:
-            learned.add_lesson(self.db, model, FEATURES[model].checksum, choice, feedback)
-
-    def reread_some(self) -> None:
-        """Read a few pages again: those that arrived while there was no model, or all for a rebuild."""
-        with self.writing():
-            self.library.catch_up(REREAD_AT_ONCE)
-
-    def relabel_some(self) -> bool:
-        """Renew a label, so that nobody waits for it later. False if none was due."""
-        if parents := self.library.outgrown():
-            with self.writing():
-                self.library.relabel(parents, RELABELLED_AT_ONCE)
-        return bool(parents)
+    # Learning in the background
 
     def refit_due(self) -> bool:
         return self._content_due() or self._behaviour_due()
@@ -155,53 +187,83 @@ class Engine:
         return self.library.refit_due() or (self._settles() and self.library.settle_due())
 
     def _behaviour_due(self) -> bool:
+        """An import teaches first: a fit that had seen its visits would know the answers."""
         due = refit.is_due(visits.ever_added(self.db), self.knowledge.behaviour.visits)
-        return self._settles() or (due and not self._backlogged())
+        return self._settles() or (due and not self._adviser.untaught and not self.is_importing())
 
     def _settles(self) -> bool:
-        return self.settling and not inbox.size(self.db, 1) and not self.library.behind()
+        return self.settling and not (
+            inbox.size(self.db, 1) or self.library.backlog or self._adviser.untaught
+        )
 
-    def next_refit(self) -> refit.Job | None:
+    def next_job(self) -> refit.Job | None:
         """Content goes first, since rules and tasks are about its interests."""
         if self._content_due():
             return refit.Content()
-        if not self._behaviour_due():
-            return None
-        with self.writing():
-            self._review(everything=self._settles())
-            for model, keep in refit.LESSONS.items():
-                learned.trim_lessons(self.db, model, keep)
-        self.settling &= not self._settles()
-        return refit.Snapshot.of(self.timeline.trail, self.knowledge, visits.ever_added(self.db))
+        if self._behaviour_due():
+            with self.writing():
+                if self._settles():
+                    self.adviser.review()
+                for model, keep in refit.LESSONS.items():
+                    learned.trim_lessons(self.db, model, keep)
+            self.settling &= not self._settles()
+            return refit.Snapshot.of(self.timeline.trail, self.knowledge, visits.ever_added(self.db))
+        backlog = self.library.backlog
+        return backlog.next_batch() if backlog and not (backlog.read or self.is_importing()) else None
 
     def adopt(self, result: refit.Result) -> None:
+        if isinstance(result, list):
+            return self.library.backlog.read.extend(result)
         with self.writing():
-            if isinstance(result, Behaviour):
+            if isinstance(result, Fit):
+                self.library.adopt(result)
+                self.knowledge.pool.place_again()
+            else:
                 learned.save(self.db, "behaviour", result)
                 self.knowledge.behaviour = result
-            else:
-                self.library.adopt(result)
+                task_list.reassign_edits(self.knowledge)
+        return None
+
+    def do_chores(self, enough: Enough) -> bool:
+        """Place pages that were read, or else learn from imported visits. False if there was neither."""
+        placing = bool(self.library.backlog.read) and not self.library.refit_due()
+        if not (placing or (self._adviser.can_teach() and not self.is_importing())):
+            return False
+        with self.writing():
+            if placing:
+                self.library.place_read(enough)
+            while not placing and self._adviser.can_teach():
+                self._adviser.teach()
+                if enough():
+                    break
+        return True
+
+    def relabel_some(self) -> bool:
+        """Renew a label, so that nobody waits for it later. False if none was due."""
+        if parents := self._written and self.library.outgrown():
+            with self.writing():
+                self.library.relabel(parents, 1)
+        self._written = bool(parents)
+        return self._written
+
+    def unlearned(self) -> int:
+        """The work that is in neither the inbox nor the backlog."""
+        return len(self._adviser.untaught) + (self.settling or self.refit_due())
 
     def catch_up(self, progress: Callable[[], object] = lambda: None) -> None:
-        """Learn all that waits, refitting in this process."""
+        """Learn all that waits, in this process."""
         while True:
-            if job := self.next_refit():
-                self.adopt(refit.run(job, self.db))
+            if self.do_chores(after(PLACED_AT_ONCE)):
+                pass
+            elif (self.refit_due() or not inbox.size(self.db, 1)) and (job := self.next_job()):
+                self.adopt(refit.run(job, self.db, self.embedder))
             elif inbox.size(self.db, 1):
-                self.learn(lambda count: count >= 200)
-            elif self.library.behind():
-                self.reread_some()
+                self.learn(after(RECORDED_AT_ONCE))
             else:
                 return
             progress()
 
     # Suggesting
-
-    def question(self, context: Context) -> Question:
-        latest = self._latest
-        if not (latest and _same_moment(latest.ranking.context, context)):
-            latest = self._latest = Question.of(rank(context, self.knowledge, self._wishes.welcome))
-        return latest
 
     def suggest(self, url: str, window: str | None, now: float, presented: bool = True) -> presenting.Answer:
         """The lanes and the nudge for someone on this page, with or without the panel's filters."""
@@ -209,70 +271,58 @@ class Engine:
         verdict = self.rules.judge(url)
         if verdict.keep == "nothing":
             return presenting.excluded(verdict.reason) if presented else presenting.nothing()
-        question = self.question(self.timeline.on_page(url, window, now))
-        self._shown.appendleft(question)
-        level = nudges.LEVELS[self.settings.nudges]
-        nudge = nudges.choose(question.ranking, question.contenders, self.knowledge, level)
-        if presented:
-            return presenting.present(question.ranking, nudge, self.knowledge, level)
-        return presenting.as_ranked(question.ranking, nudge)
+        return self.adviser.answer(url, window, now, nudges.LEVELS[self.settings.nudges], presented)
 
     # What the person says
 
     def give_feedback(self, kind: wishes.Kind, url: str, lane: Lane | None, now: float) -> int:
         url = urls.clean(url)
-        key = urls.canonical(url)
         interest = self._interest_of(url) if kind == "less-interest" else None
-        lessons = next(
-            filter(None, ([*each.judged(key, lane, kind == "opened")] for each in self._shown)), []
-        )
         with self.writing():
             if interest:
                 self.library.hold(interest)
             number = wishes.add_feedback(self.db, now, kind, url, interest)
-            self._keep(lessons, number)
-        self._read_wishes()
+            self.adviser.take_feedback(number, urls.canonical(url), lane, kind == "opened")
+        self._wishes = Wishes(wishes.feedback(self.db), self.gate, self.library)
         return number
 
     def _interest_of(self, url: str) -> int:
-        key = urls.canonical(url)
-        shown = (ranked.suggestions for each in self._shown for ranked in each.ranking.lanes.values())
-        nodes = [each.offer.interest for lane in shown for each in lane if each.offer.key == key]
         if page := pages.find(self.db, url):
-            nodes = self.knowledge.interests(np.array([page.id])).tolist()
-        if not (nodes and self.library.path(nodes[0])):
+            node = int(self.knowledge.interests(np.array([page.id]))[0])
+        else:
+            node = offer.interest if (offer := self.adviser.offered(urls.canonical(url))) else -1
+        if not self.library.path(node):
             raise WaysideError("That page belongs to no interest.")
-        return nodes[0]
+        return node
 
     def undo_feedback(self, number: int) -> None:
         with self.writing():
-            if not wishes.delete_feedback(self.db, number):
+            if not (undone := wishes.delete_feedback(self.db, number)):
                 raise WaysideError(f"There is no feedback {number}.")
-        self._read_wishes()
+            if undone.interest and all(each.interest != undone.interest for each in wishes.feedback(self.db)):
+                self.library.release(undone.interest)
+        self.read_wishes()
 
     def merge_interests(self, node: int, into: int) -> None:
         with self.writing():
             self.library.merge(node, into)
             wishes.move_feedback(self.db, node, into)
-        self._read_wishes()
+        self.read_wishes()
         self.settling = True
 
-    def change_setting(self, name: str, value: str) -> None:
+    def change_setting(self, name: str, value: str | int) -> None:
+        new = settings.changed(self.settings, name, value)
         if self.settings_file:
             settings.save(self.settings_file, name, value)
-        self.settings = replace(self.settings, **{name: value})
-        self._read_wishes()
+        self.settings = new
+        self.read_wishes()
 
     def set_privacy_rule(self, pattern: str, keep: privacy.Keep | None) -> None:
         with self.writing():
             wishes.set_privacy_rule(self.db, privacy.pattern(pattern), keep)
-        self._read_wishes()
+        self.read_wishes()
 
 
-def _same_moment(a: Context, b: Context) -> bool:
-    return (a.time, a.page, a.session.window[-1], len(a.session)) == (
-        b.time,
-        b.page,
-        b.session.window[-1],
-        len(b.session),
-    )
+def after(times: int) -> Enough:
+    calls = count(1)
+    return lambda: next(calls) >= times

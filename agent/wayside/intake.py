@@ -3,11 +3,17 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from msgspec.structs import replace
+
 from wayside.capture import privacy
-from wayside.capture.visit import BrowserEvent, parse
+from wayside.capture.visit import BrowserEvent, Visit, parse
 from wayside.errors import WaysideError
-from wayside.store import inbox
-from wayside.store.database import Database
+from wayside.store.inbox import Letter
+from wayside.store.tombstones import Tombstones
+from wayside.times import DAY
+
+FORGOTTEN = privacy.Verdict("nothing", "You had it forgotten")
+TOO_OLD = privacy.Verdict("nothing", "It is older than `keep_days`")
 
 
 @dataclass
@@ -19,25 +25,51 @@ class Receipt:
     """Malformed: index and error."""
 
 
-def receive(db: Database, rules: privacy.Rules, entries: Iterable[object], imported: bool) -> Receipt:
+@dataclass(frozen=True)
+class Gate:
+    """All that decides whether a visit is stored: the privacy rules, and what was forgotten."""
+
+    rules: privacy.Rules
+    tombstones: Tombstones
+    keep_days: int
+
+    def admit(self, visit: Visit, now: float | None = None) -> Visit | privacy.Verdict:
+        admitted, time = privacy.admit(visit, self.rules), visit.time.timestamp()
+        if now and self.keep_days and time < now - self.keep_days * DAY:
+            return TOO_OLD
+        if isinstance(admitted, privacy.Verdict) or not self.tombstones:
+            return admitted
+        if self.tombstones.covers(admitted.url, visit.source, time):
+            return FORGOTTEN
+        hidden = self.tombstones.hidden(
+            [*(link.url for link in admitted.links or ()), *filter(None, [admitted.referrer])]
+        )
+        links = admitted.links and tuple(link for link in admitted.links if link.url not in hidden)
+        return replace(
+            admitted, links=links, referrer=None if admitted.referrer in hidden else admitted.referrer
+        )
+
+
+def sort(
+    gate: Gate, entries: Iterable[object], imported: bool, now: float | None
+) -> tuple[list[Letter], Receipt]:
+    """The letters for the inbox, and what became of each entry."""
     receipt, letters = Receipt(), []
     for index, value in enumerate(entries):
         try:
             entry = parse(value)
-            admitted = entry if isinstance(entry, BrowserEvent) else privacy.admit(entry, rules)
             time = entry.time.timestamp()
-            if isinstance(admitted, BrowserEvent):
-                letters.append(inbox.Letter(time, event=admitted))
-            elif not isinstance(admitted, privacy.Verdict):
-                letters.append(inbox.Letter(time, visit=admitted))
+            if isinstance(entry, BrowserEvent):
+                if not gate.tombstones.covers(None, entry.source, time):
+                    letters.append(Letter(time, event=entry))
+            elif isinstance(admitted := gate.admit(entry, now), Visit):
+                letters.append(Letter(time, visit=admitted, received=now))
                 receipt.accepted += 1
             else:
                 receipt.skipped.append({"index": index, "reason": admitted.reason})
                 # The browser saw something later, such as a password field, in a page it had reported.
-                if not imported and not isinstance(entry, BrowserEvent) and entry.signals and entry.id:
-                    letters.append(inbox.Letter(time, retracts=str(entry.id)))
+                if not imported and entry.signals and entry.id:
+                    letters.append(Letter(time, retracts=str(entry.id)))
         except WaysideError as error:
             receipt.rejected.append({"index": index, "error": str(error)})
-    with db:
-        inbox.put(db, letters, imported)
-    return receipt
+    return letters, receipt

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -31,6 +32,9 @@ class Daemon:
 
 
 class Profile:
+    SCRATCH = "restoring-"
+    """How the name of a folder begins that is there only while a command holds the lock."""
+
     def __init__(self, folder: Path | None = None) -> None:
         home = os.environ.get("WAYSIDE_HOME")
         usual = Path(home).expanduser().absolute() if home else user_data_path("wayside", appauthor=False)
@@ -50,6 +54,18 @@ class Profile:
 
     def with_those_apart(self) -> list["Profile"]:
         return [self, *map(Profile, sorted(self.folder.glob("profiles/*/")))]
+
+    def own_files(self) -> list[Path]:
+        """All that Wayside writes in the folder, which may hold other things if WAYSIDE_HOME named it."""
+        named = (self.database, self.settings_file, self.log_file, self._daemon_file, self.stop_mark)
+        patterns = [
+            *(f"{file.name}*" for file in named[:2]),
+            *(file.name for file in named[2:]),
+            "daemon.new",
+            "writer.lock",
+            "starting.lock",
+        ]
+        return [file for pattern in patterns for file in self.folder.glob(pattern)]
 
     def settings(self) -> settings.Settings:
         return settings.load(self.settings_file)
@@ -71,6 +87,8 @@ class Profile:
         try:
             # A daemon that was killed leaves its card behind, and a stranger may have its port by now.
             self._daemon_file.unlink(missing_ok=True)
+            for left in self.folder.glob(f"{self.SCRATCH}*"):
+                shutil.rmtree(left, ignore_errors=True)
             yield True
         finally:
             self._daemon_file.unlink(missing_ok=True)

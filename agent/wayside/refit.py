@@ -10,10 +10,12 @@ from wayside.arrays import Ints
 from wayside.learn import maxent, rules, tasks, transactions
 from wayside.learn.items import NO_ITEM
 from wayside.learn.sessions import Trail
+from wayside.library.backlog import Batch, Read
 from wayside.store import learned
 from wayside.store.database import Database
 from wayside.suggest.candidates import FEATURES, Model
 from wayside.suggest.knowledge import Behaviour, Knowledge
+from wayside.text.embeddings import Embedder
 
 SEED = 0
 GROWTH, FEWEST, MOST = 0.1, 10, 500  # a refit is due after this share of new visits, within bounds
@@ -56,17 +58,19 @@ class Content:
     """The job of refitting the latent space and the labels."""
 
 
-Job = Content | Snapshot
-Result = library.Fit | Behaviour
+Job = Content | Batch | Snapshot
+Result = library.Fit | list[Read] | Behaviour
 
 
 def is_due(visits: int, fitted: int) -> bool:
     return visits - fitted >= min(max(GROWTH * fitted, FEWEST), MOST)
 
 
-def run(job: Job, db: Database) -> Result:
+def run(job: Job, db: Database, embedder: Embedder | None) -> Result:
     if isinstance(job, Content):
-        return library.refit(library.snapshot(db))
+        return library.refit(db)
+    if isinstance(job, Batch):
+        return job.read(db, embedder)
     lessons = {model: learned.lessons(db, model, FEATURES[model].checksum) for model in get_args(Model)}
     return refit(job, lessons)
 

@@ -12,25 +12,30 @@ from wayside.profile import Daemon
 
 
 class Remote:
+    batch = 100
+    """Small, so that a browser's question never waits long behind one."""
+
     def __init__(self, daemon: Daemon) -> None:
         self._daemon = daemon
 
     def call(self, method: str, path: str, **arguments: object) -> Any:
         path = path.format_map(arguments)
         if method == "GET":
-            return self._request(method, f"{path}?{urlencode(arguments, errors='replace')}", None)
-        return self._request(method, path, arguments)
+            return self.request(method, f"{path}?{urlencode(arguments, errors='replace')}", None)
+        return self.request(method, path, arguments)
 
     def send(self, entries: Sequence[object]) -> dict[str, Any]:
-        return dict(self._request("POST", "/api/visits?import", entries))
+        return dict(self.request("POST", "/api/visits?import", entries))
 
     def finish(self, progress: Callable[[int], object]) -> None:
         self.call("POST", "/api/settle")
-        while pending := self.call("GET", "/api/status")["pending"]:
-            progress(pending)
-            time.sleep(0.1)
+        while (state := self.call("GET", "/api/status"))["pending"]:
+            if state["trouble"]:
+                raise WaysideError(f"Not all is learned yet. {state['trouble']}")
+            progress(state["pending"])
+            time.sleep(0.1 if state["pending"] < 2000 else 1)
 
-    def _request(self, method: str, target: str, body: object) -> Any:
+    def request(self, method: str, target: str, body: object) -> Any:
         connection = HTTPConnection("127.0.0.1", self._daemon.port)
         headers = {"Authorization": f"Bearer {self._daemon.token}"}
         try:

@@ -1,5 +1,8 @@
 """The settings file: one table of name, default and meaning."""
 
+import re
+import tomllib
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -10,6 +13,8 @@ from wayside.errors import WaysideError
 
 Eagerness = Literal["quiet", "normal", "eager"]
 Recording = Literal["all", "titles", "chosen"]
+Clearing = Literal["ask", "forget", "keep"]
+Address = Annotated[str, Meta(pattern=r"^(https?://[^\s/?#]+\S*)?$", max_length=2000)]
 
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -21,15 +26,50 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """What is kept where the person has no rule. None until they have chosen, and then as for "all"."""
     nudges: Eagerness = "normal"
     """How sure Wayside must be to light the badge, and how often it may."""
+    keep_days: Annotated[int, Meta(ge=0, le=100_000)] = 0
+    """After how many days a visit is forgotten. At 0, never."""
+    when_cleared: Clearing = "ask"
+    """What follows when a browser's whole history is cleared."""
+    feeds: bool | None = None
+    """Whether feeds are fetched. None until the person has said, and then as for False."""
+    wikipedia: bool = False
+    arxiv: bool = False
+    searxng: Address = ""
+    """The address of a SearXNG instance to search, or "" for none."""
+    wikipedia_api: Address = "https://en.wikipedia.org/w/api.php"
+    arxiv_api: Address = "https://export.arxiv.org/api/query"
 
 
 def load(path: Path) -> Settings:
     if not path.exists():
         return Settings()
     try:
-        return msgspec.toml.decode(path.read_text(encoding="utf-8-sig"), type=Settings)
-    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        text = path.read_text(encoding="utf-8-sig")
+        given = tomllib.loads(text)
+    except UnicodeDecodeError as error:
+        raise WaysideError(f"{path} is not UTF-8. Save it as UTF-8.") from error
+    except tomllib.TOMLDecodeError as error:
         raise WaysideError(f"{path}: {error}") from error
+    for name, value in given.items():
+        try:
+            changed(Settings(), name, value)
+        except WaysideError as error:
+            line = re.search(rf"(?m)^[ \t\[\"']*{re.escape(name)}\b", text)
+            number = text.count("\n", 0, line.start() if line else 0) + 1
+            raise WaysideError(f"{path}, line {number}: {error}") from error
+    return Settings(**given)
+
+
+def changed(settings: Settings, name: str, value: object) -> Settings:
+    if name not in (names := Settings.__struct_fields__):
+        hint = "".join(f" Is `{near}` meant?" for near in get_close_matches(name, names, 1))
+        raise WaysideError(f"There is no setting `{name}`.{hint}")
+    try:
+        return msgspec.convert(msgspec.structs.asdict(settings) | {name: value}, Settings)
+    except msgspec.ValidationError as error:
+        why = str(error).partition(" - at ")[0]
+        why = "Expected an address that begins with https:// or http://" if "regex" in why else why
+        raise WaysideError(f"`{name}` cannot be {value!r:.60}. {why}.") from error
 
 
 def save(path: Path, name: str, value: str | int) -> None:
@@ -37,7 +77,13 @@ def save(path: Path, name: str, value: str | int) -> None:
     import tomlkit
 
     load(path)
-    path.touch(mode=0o600)
-    document = tomlkit.parse(path.read_text(encoding="utf-8-sig"))
+    document = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.exists() else "")
     document[name] = value
-    path.write_text(tomlkit.dumps(document), encoding="utf-8")
+    # Whole or not at all: half a file could switch a privacy setting off.
+    draft = path.with_name(f"{path.name}.new")
+    try:
+        draft.touch(mode=0o600)
+        draft.write_text(tomlkit.dumps(document), encoding="utf-8")
+        draft.replace(path)
+    except OSError as error:
+        raise WaysideError(f"Cannot write {path}: {error.strerror}.") from error

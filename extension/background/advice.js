@@ -3,7 +3,17 @@
 import { ask, DaemonError } from "./daemon.js";
 import { noteFailure } from "./delivery.js";
 import { currentRules, noteRulesHash } from "./rules.js";
-import { adviceIn, currentVisit, inTurn, link, pageIn, pairing, paused } from "./state.js";
+import {
+  adviceIn,
+  currentVisit,
+  inTurn,
+  link,
+  notices,
+  pageIn,
+  pairing,
+  paused,
+  rulesHash,
+} from "./state.js";
 
 /** @typedef {"next" | "related" | "new"} Lane */
 /** @typedef {{id: string | number, label: string}} Named */
@@ -12,16 +22,20 @@ import { adviceIn, currentVisit, inTurn, link, pageIn, pairing, paused } from ".
  * @typedef {Record<Lane, Suggestion[]> & {nudge: string | null, interest: (Named & {path: string[]}) | null,
  *   task: Named | null, waiting: Partial<Record<Lane, string>>}} Answer
  */
-/** @typedef {{page: string, occasion: string, answer: Answer}} Advice */
+/** @typedef {{page: string, occasion: string, hash: string, answer: Answer}} Advice */
+
+/** @typedef {{unfinished: {id: number, label: string}[], cleared: string | null, offer_sources: boolean}} Notices */
 
 /** Asks about the visit in progress, once for each time that it has been read. */
 export function adviseCurrent() {
   return inTurn("advice", async () => {
     const visit = await currentVisit.get();
     if (!visit?.read || (await link.get()).state !== "ok") return;
-    const occasion = `${visit.id} ${visit.read}`;
+    // The hash changes with the rules, and whenever something is forgotten.
+    const occasion = `${visit.id} ${visit.read} ${await rulesHash.get()}`;
     if ((await adviceIn(visit.window).get())?.occasion === occasion) return;
     await fetchAdvice(visit.window, occasion);
+    if ((await notices.get())?.unfinished.length) await fetchNotices();
   });
 }
 
@@ -35,21 +49,36 @@ export function adviseAgain(windowId) {
   );
 }
 
+export async function fetchNotices() {
+  if ((await link.get()).state !== "ok") return;
+  const answer = await ask("GET", "notices").catch(() => null);
+  if (answer) await notices.set(answer.json);
+}
+
+/** After something that may change every answer. */
+export async function adviseEverywhere() {
+  for (const { id } of await chrome.windows.getAll()) if (id !== undefined) await adviseAgain(id);
+  await fetchNotices();
+}
+
 /**
  * The window's page, its verdict, and its suggestions less those that the rules now exclude.
  * @param {number} windowId
  */
 export async function situation(windowId) {
-  const [[tab], rules, isPaused, advice] = await Promise.all([
+  const [[tab], rules, hash, isPaused, advice] = await Promise.all([
     chrome.tabs.query({ active: true, windowId }),
     currentRules(),
+    rulesHash.get(),
     paused.get(),
     adviceIn(windowId).get(),
   ]);
   const page = tab?.id === undefined ? null : await pageIn(tab.id).get();
   if (!tab || !page || !rules || isPaused) return { tab, page: null, verdict: null, answer: null };
   const verdict = rules.judge(page.url, page.signals);
-  if (advice?.page !== page.id || verdict.keep === "nothing") return { tab, page, verdict, answer: null };
+  // An answer from before a forgetting may name what is gone.
+  const isCurrent = advice?.page === page.id && forgettings(advice.hash) === forgettings(hash);
+  if (!isCurrent || verdict.keep === "nothing") return { tab, page, verdict, answer: null };
   const answer = { ...advice.answer };
   for (const lane of /** @type {Lane[]} */ (["next", "related", "new"])) {
     answer[lane] = answer[lane].filter(({ url }) => rules.judge(url).keep !== "nothing");
@@ -74,14 +103,17 @@ async function fetchAdvice(windowId, occasion) {
   if (!url) return;
   try {
     const query = new URLSearchParams({ url, window: String(windowId), source: paired.source });
-    const { json, rulesHash } = await ask("GET", `suggestions?${query}`);
-    await adviceIn(windowId).set({ page: page.id, occasion, answer: json });
-    await noteRulesHash(rulesHash);
+    const { json, rulesHash: hash } = await ask("GET", `suggestions?${query}`);
+    await noteRulesHash(hash);
+    await adviceIn(windowId).set({ page: page.id, occasion, hash: hash ?? "", answer: json });
   } catch (error) {
     if (!(error instanceof DaemonError) || error.status !== 400) return noteFailure(error);
     // The daemon is there, and asking again would get the same refusal.
     const waiting = { next: error.message, related: error.message, new: error.message };
     const answer = { next: [], related: [], new: [], nudge: null, interest: null, task: null, waiting };
-    await adviceIn(windowId).set({ page: page.id, occasion, answer });
+    await adviceIn(windowId).set({ page: page.id, occasion, hash: await rulesHash.get(), answer });
   }
 }
+
+/** @type {(hash: string) => string | undefined} */
+const forgettings = (hash) => hash.split(".")[1];

@@ -1,12 +1,13 @@
 // What the panel and the popup can ask for. It runs here, because a popup can close in the middle of it.
 
 import { parse } from "../privacy/address.js";
-import { adviseAgain } from "./advice.js";
+import { adviseAgain, adviseEverywhere, fetchNotices } from "./advice.js";
 import { cycle } from "./cycle.js";
 import { ask } from "./daemon.js";
+import { openDashboard, openGroup } from "./dashboard.js";
 import { deliver } from "./delivery.js";
 import { wake } from "./host.js";
-import { join, look, pair, reportPin } from "./pairing.js";
+import { introduce, join, look, pair } from "./pairing.js";
 import { changeRule } from "./rules.js";
 import { currentVisit, paused } from "./state.js";
 import { paintToolbar } from "./toolbar.js";
@@ -16,6 +17,22 @@ import { viewOf } from "./view.js";
 /** @typedef {"not-page" | "not-site" | "less-interest"} Objection */
 /** @typedef {{windowId: number, url: string, lane: import("./advice.js").Lane}} Choice */
 
+/** Brings the panels and the badge up to date after a change in the daemon. */
+export async function catchUp() {
+  await deliver(true);
+  await adviseEverywhere();
+  await paintToolbar();
+}
+
+/** @type {(path: string, body: object) => Promise<any>} */
+async function change(path, body) {
+  // What waits in the queue must be there to be changed too.
+  await deliver();
+  const { json } = await ask("POST", path, body);
+  await catchUp();
+  return json;
+}
+
 export const commands = {
   /** @param {{windowId: number}} request */
   view: ({ windowId }) => viewOf(windowId),
@@ -24,7 +41,8 @@ export const commands = {
   async connect() {
     await deliver(true);
     await cycle();
-    await reportPin();
+    await introduce();
+    await fetchNotices();
   },
 
   async start() {
@@ -39,12 +57,14 @@ export const commands = {
   async join({ apart }) {
     await join(apart);
     await cycle();
+    await fetchNotices();
   },
 
   /** @param {{code: string}} request */
   async pair({ code }) {
     await pair(code);
     await cycle();
+    await fetchNotices();
   },
 
   /** @param {{on: boolean}} request */
@@ -70,9 +90,10 @@ export const commands = {
   /** @param {Choice & {background?: boolean}} request */
   async open({ windowId, url, lane, background = false }) {
     if (!parse(url)) throw new Error("Only web addresses can be opened.");
-    const tabId = (await viewOf(windowId)).openTabs[url];
+    const { openTabs, answer } = await viewOf(windowId);
+    const [tabId, nudge] = [openTabs[url], answer?.nudge === url];
     // First, so that the daemon still has the suggestion at hand; but the page opens whatever it says.
-    const told = ask("POST", "feedback", { kind: "opened", url, lane }).catch(() => null);
+    const told = ask("POST", "feedback", { kind: "opened", url, lane, nudge }).catch(() => null);
     if (tabId === undefined) {
       await chrome.tabs.create({ windowId, url, active: !background });
     } else {
@@ -92,6 +113,46 @@ export const commands = {
     await paintToolbar();
     return json.id;
   },
+
+  /** @param {{shown: [import("./advice.js").Lane, string][]}} request */
+  shown: (request) => ask("POST", "shown", request),
+
+  /** @type {(request: {q: string}) => Promise<import("../ui/found.js").Found[]>} */
+  search: async ({ q }) => (await ask("GET", `search?${new URLSearchParams({ q })}`)).json,
+
+  dashboard: openDashboard,
+
+  /** @param {{windowId: number, id: number}} request */
+  async resume({ windowId, id }) {
+    /** @type {{label: string, pages: {url: string}[]}} */
+    const { label, pages } = (await ask("GET", `tasks/${id}/resume`)).json;
+    await openGroup(
+      windowId,
+      label,
+      pages.map(({ url }) => url),
+    );
+  },
+
+  /** @param {{windowId: number, id: number}} request */
+  finish: ({ id }) => change(`tasks/${id}/edit`, { done: true }),
+
+  /** @param {{feeds: boolean, wikipedia: boolean, arxiv: boolean}} chosen */
+  async chooseSources(chosen) {
+    await change("settings", chosen);
+    if (Object.values(chosen).some(Boolean)) await openDashboard({ view: "sources" });
+  },
+
+  /** @type {(selection: import("./forgetting.js").Selection) => Promise<import("../ui/forgetting.js").Preview>} */
+  async preview(selection) {
+    await deliver();
+    return (await ask("POST", "forget/preview", selection)).json;
+  },
+
+  /** @type {(selection: import("./forgetting.js").Selection) => Promise<import("../ui/forgetting.js").Preview>} */
+  forget: (selection) => change("forget", selection),
+
+  /** @param {{answer: "forget" | "keep", remember: boolean}} decision */
+  decide: (decision) => change("history/decide", decision),
 
   /** @param {{windowId: number, id: number | string}} request */
   async undo({ windowId, id }) {

@@ -1,6 +1,7 @@
 // Moves the queue to the daemon. An entry may be sent twice; its id makes the second time change nothing.
 
 import { ask, DaemonError } from "./daemon.js";
+import { sendDeletions } from "./forgetting.js";
 import { wake } from "./host.js";
 import { acknowledge, countVisits, nextBatch } from "./queue.js";
 import { fetchRules, noteRulesHash, sendRules } from "./rules.js";
@@ -18,6 +19,7 @@ export function deliver(probe = false) {
       if (probe || (await link.get()).state !== "ok") await fetchRules();
       await sendRules();
       await drain();
+      await sendDeletions();
       await noteLink("ok");
     };
     await attempt()

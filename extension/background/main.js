@@ -2,17 +2,21 @@
 
 import { openPanel } from "../ui/open-panel.js";
 import { IDLE_SECONDS } from "./attention.js";
-import { commands } from "./commands.js";
+import { catchUp, commands } from "./commands.js";
 import { cycle } from "./cycle.js";
+import { isDashboard, listenTo, openGroup } from "./dashboard.js";
+import { noteRemoval } from "./forgetting.js";
+import { enter, suggestionsFor } from "./omnibox.js";
 import { noteChange, noteError, noteInPageMove, noteLoad, noteOpener, noteSignals } from "./pages.js";
-import { joinIfInvited, reportPin } from "./pairing.js";
+import { introduce, joinIfInvited } from "./pairing.js";
 import { inspectFrame } from "./reading.js";
 import { noteResponse } from "./responses.js";
 import { adviceIn, pageIn, paused, startedAt } from "./state.js";
 
-const { alarms, idle, runtime, tabs, webNavigation, webRequest, windows } = chrome;
+const { alarms, idle, omnibox, runtime, tabs, webNavigation, webRequest, windows } = chrome;
 const WEB = ["http://*/*", "https://*/*"];
 const WELCOME = /^http:\/\/127\.0\.0\.1:\d+\/wayside\/welcome/;
+const BURST_MS = 500;
 const bootTime = Date.now();
 
 /**
@@ -30,6 +34,7 @@ webNavigation.onReferenceFragmentUpdated.addListener(inTopFrame(noteInPageMove))
 webNavigation.onErrorOccurred.addListener(inTopFrame(noteError));
 webNavigation.onCreatedNavigationTarget.addListener((details) => cycle(() => noteOpener(details)));
 webNavigation.onDOMContentLoaded.addListener(async (frame) => {
+  if (frame.frameId === 0) listenTo(frame);
   if (frame.frameId === 0 || (await inspectFrame(frame))) cycle();
 });
 
@@ -61,7 +66,24 @@ idle.onStateChanged.addListener(() => cycle());
 alarms.onAlarm.addListener(() => cycle());
 runtime.onStartup.addListener(() => cycle());
 runtime.onInstalled.addListener(() => joinIfInvited().then(() => cycle()));
-chrome.action.onUserSettingsChanged?.addListener(reportPin);
+chrome.action.onUserSettingsChanged?.addListener(() => introduce());
+
+// Firefox tells of each address by itself, so a burst is waited out.
+let removals = /** @type {ReturnType<typeof setTimeout> | undefined} */ (undefined);
+chrome.history.onVisitRemoved.addListener(async (removed) => {
+  await noteRemoval(removed);
+  clearTimeout(removals);
+  removals = setTimeout(catchUp, BURST_MS);
+});
+
+omnibox.setDefaultSuggestion({ description: "Search the pages that you have read" });
+let typed = "";
+omnibox.onInputChanged.addListener(async (text, suggest) => {
+  typed = text;
+  const suggestions = await suggestionsFor(text);
+  if (typed === text) suggest(suggestions);
+});
+omnibox.onInputEntered.addListener((text, disposition) => enter(text, disposition).catch(console.warn));
 
 chrome.commands.onCommand.addListener((name, tab) => {
   if (name === "open-panel") openPanel(tab?.windowId ?? windows.WINDOW_ID_CURRENT);
@@ -81,6 +103,12 @@ runtime.onMessage.addListener((message, { url, tab, frameId }, respond) => {
   const news = /** @type {import("../page/watch.js").PageNews} */ (message);
   const tabId = tab?.id;
   if (tabId === undefined) return false;
+  if (message.type === "dashboard" && frameId === 0) {
+    isDashboard(url).then(async (is) => {
+      if (is && message.command === "changed") await catchUp();
+      else if (is && tab) await openGroup(tab.windowId, message.label, message.urls);
+    });
+  }
   const pageUrl = frameId === 0 ? news.url : (tab?.url ?? "");
   if (news.type === "signals") cycle(() => noteSignals(tabId, pageUrl, news.signals));
   if (news.type === "changed" && frameId === 0) cycle(() => noteChange(tabId, pageUrl, "text"));

@@ -1,7 +1,8 @@
 import { ask } from "./daemon.js";
+import { witnesses } from "./forgetting.js";
 import { askHost } from "./host.js";
 import { fetchRules } from "./rules.js";
-import { inTurn, link, pairing } from "./state.js";
+import { inTurn, introduced, link, pairing } from "./state.js";
 
 /**
  * Trades the code from `wayside pair` for a token. The rules are fetched before anything can be recorded.
@@ -41,10 +42,23 @@ export function joinIfInvited() {
   });
 }
 
-/** For the welcome page's tick. */
-export async function reportPin() {
-  const { isOnToolbar } = await chrome.action.getUserSettings();
-  await ask("POST", "toolbar", { pinned: isOnToolbar }).catch(() => null);
+/** Tells the daemon what this browser is called, and whether the welcome page may tick its pinning. */
+export async function introduce(isNew = false) {
+  const [{ isOnToolbar: pinned }, paired] = await Promise.all([
+    chrome.action.getUserSettings(),
+    pairing.get(),
+  ]);
+  if (!paired || (!isNew && (await introduced.get()) === String(pinned))) return;
+  const about = {
+    source: paired.source,
+    name: browserName(),
+    pinned,
+    witnesses: isNew ? await witnesses() : [],
+  };
+  await ask("POST", "browser", about).then(
+    () => introduced.set(String(pinned)),
+    () => null,
+  );
 }
 
 /** @param {Omit<import("./state.js").Pairing, "source">} daemon */
@@ -52,7 +66,7 @@ async function adopt(daemon) {
   await fetchRules(daemon);
   await pairing.set({ ...daemon, source: (await pairing.get())?.source ?? crypto.randomUUID() });
   await link.set({ state: "ok", waiting: 0 });
-  await reportPin();
+  await introduce(true);
 }
 
 function browserName() {

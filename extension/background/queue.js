@@ -115,8 +115,9 @@ export function acknowledge(batch) {
 /**
  * Holds the waiting visits to rules that have changed.
  * @param {(url: string, signals?: string[]) => import("../privacy/judge.js").Verdict} judge
+ * @param {(url: string) => boolean} [isDeleted] Such a visit loses its title too.
  */
-export function rejudge(judge) {
+export function rejudge(judge, isDeleted) {
   return transact("readwrite", async (store) => {
     const request = store.openCursor();
     for (let cursor = await result(request); cursor; cursor = await result(request)) {
@@ -125,6 +126,7 @@ export function rejudge(judge) {
       const hideReferrer = entry.from && judge(entry.from).keep === "nothing";
       if (hideReferrer) delete entry.from;
       if (keep === "title") delete entry.html;
+      if (isDeleted?.(entry.url ?? "")) delete entry.title;
       if (keep === "nothing") cursor.delete();
       else if (keep === "title" || hideReferrer) cursor.update(cursor.value);
       cursor.continue();

@@ -79,8 +79,24 @@ export const unsentRules = /** @type {Slot<Record<string, import("../privacy/jud
   slot("local", "unsentRules", {})
 );
 
+/** What was deleted from the browser's history, and since when the daemon has yet to hear of it. */
+export const deletions = slot(
+  "local",
+  "deletions",
+  /** @type {{marks: string[], cleared: number | null, since: number | null}} */ ({
+    marks: [],
+    cleared: null,
+    since: null,
+  }),
+);
+
 /** When the extension began to watch this run of the browser. */
 export const startedAt = /** @type {Slot<number | null>} */ (slot("session", "startedAt", null));
+export const notices = /** @type {Slot<import("./advice.js").Notices | null>} */ (
+  slot("session", "notices", null)
+);
+/** What the daemon was last told of this browser. */
+export const introduced = slot("session", "introduced", "");
 export const announced = slot("session", "announced", false);
 export const daemonVersion = slot("session", "daemonVersion", "");
 export const lastWake = slot("session", "lastWake", 0);
@@ -102,7 +118,7 @@ export const adviceIn = (window) =>
 /**
  * Runs one piece of work at a time under each name, in the order asked.
  * @template T
- * @param {"tracking" | "exchange" | "delivery" | "advice" | "toolbar" | "rules" | "pairing" | `reading:${string}`} name
+ * @param {"tracking" | "exchange" | "delivery" | "advice" | "toolbar" | "rules" | "pairing" | "deletions" | `reading:${string}`} name
  * @param {() => Promise<T>} work
  * @returns {Promise<T>}
  */

@@ -5,7 +5,7 @@ import { judger, NOT_WEB } from "../privacy/judge.js";
 import { situation } from "./advice.js";
 import { countVisits } from "./queue.js";
 import { currentRules } from "./rules.js";
-import { daemonVersion, hostProblem, link, pairing, paused } from "./state.js";
+import { daemonVersion, hostProblem, link, notices, pairing, paused } from "./state.js";
 
 /** @typedef {import("../privacy/judge.js").Verdict} Verdict */
 /**
@@ -17,6 +17,8 @@ import { daemonVersion, hostProblem, link, pairing, paused } from "./state.js";
  * @property {boolean} canStart Whether the extension can have the daemon started.
  * @property {string | null} startProblem
  * @property {string} daemonVersion Empty until the daemon has answered.
+ * @property {import("./advice.js").Notices | null} notices
+ * @property {string} url As it would be stored.
  * @property {string} site
  * @property {string} title
  * @property {Verdict | null} verdict Null while that is not known yet.
@@ -55,6 +57,8 @@ export async function viewOf(windowId) {
     canStart: Boolean(paired?.native),
     startProblem: await hostProblem.get(),
     daemonVersion: await daemonVersion.get(),
+    notices: await notices.get(),
+    url: (page && site && rules?.clean(page.url)) || "",
     site,
     title: (page && verdict?.keep !== "nothing" && tab?.title) || "",
     verdict: page?.failed && verdict !== NOT_WEB ? ERROR_PAGE : isKnown ? verdict : null,

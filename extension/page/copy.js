@@ -35,6 +35,15 @@ export async function copyPage() {
     length += markup.length;
   }
 
+  /** @param {string} address */
+  function cutFor(address) {
+    if (!/^https?:/.test(address)) return;
+    copy.parts.push(part);
+    copy.links.push(address);
+    length += address.length;
+    part = "";
+  }
+
   /** @param {Element} element */
   function isLeftOut(element) {
     if (element.matches(LEFT_OUT)) return true;
@@ -63,12 +72,7 @@ export async function copyPage() {
       const value = element.getAttribute(attribute);
       if (value) write(` ${attribute}="${escaped(value.slice(0, 200))}"`);
     }
-    if (element instanceof HTMLAnchorElement && /^https?:/.test(element.href)) {
-      copy.parts.push(part);
-      copy.links.push(element.href);
-      length += element.href.length;
-      part = "";
-    }
+    if (element instanceof HTMLAnchorElement) cutFor(element.href);
     write(">");
     return EMPTY.includes(name) ? "" : `</${name}>`;
   }
@@ -76,6 +80,14 @@ export async function copyPage() {
   const description = document.querySelector("meta[name=description i]")?.getAttribute("content");
   write(`<!doctype html><html lang="${escaped(document.documentElement.lang ?? "")}"><head>`);
   if (description) write(`<meta name="description" content="${escaped(description.slice(0, 1000))}">`);
+  const feed = document.querySelector(
+    "link[rel~=alternate i][href]:is([type*='rss+' i], [type*='atom+' i], [type*='feed+' i])",
+  );
+  if (feed instanceof HTMLLinkElement) {
+    write(`<link rel="alternate" type="${escaped(feed.type.slice(0, 50))}"`);
+    cutFor(feed.href);
+    write(">");
+  }
   write("</head>");
 
   /** @type {{children: Iterator<Node>, closing: string}[]} */

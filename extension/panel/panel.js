@@ -2,10 +2,15 @@
 
 import { call, watch } from "../ui/client.js";
 import { byId, h, redraw } from "../ui/dom.js";
+import { forgetBox } from "../ui/forget-box.js";
+import { clearedQuestion } from "../ui/forgetting.js";
+import { LANES } from "../ui/lanes.js";
 import { pairingForm } from "../ui/pairing-form.js";
 import { statusOf, trouble } from "../ui/status.js";
-import { LANES, suggestionItem } from "../ui/suggestion.js";
+import { suggestionItem } from "../ui/suggestion.js";
 import { clearToast, showProblem } from "../ui/toast.js";
+import { footer, unfinished } from "./notices.js";
+import { offerSearch } from "./search.js";
 
 /** @typedef {import("../ui/client.js").View} View */
 /** @typedef {import("../background/advice.js").Answer} Answer */
@@ -18,6 +23,10 @@ const FIRST_SHOWN = 3;
 const unfolded = new Set();
 /** @type {View | null} */
 let lastAdvised = null;
+
+/** The suggestions that have been reported as seen on the page in front. */
+const seen = { page: "", urls: new Set() };
+const cleared = clearedQuestion((decision) => call("decide", decision).catch(showProblem));
 
 watch(draw);
 
@@ -35,7 +44,10 @@ function draw(view) {
   lastAdvised = shown?.answer ? shown : null;
   byId("main").ariaBusy = String(awaited);
 
+  const connected = !needsPairing && view.link.state === "ok";
+  offerSearch(connected && !view.paused);
   if (view.paused) {
+    forgetBox.replaceChildren();
     clearToast();
     const onclick = () => call("pause", { on: false }).catch(showProblem);
     return redraw(
@@ -45,14 +57,34 @@ function draw(view) {
   }
   if (needsPairing) return redraw("main", view.paired && trouble(view), pairingForm());
   const answer = shown?.answer;
-  if (!answer)
-    return redraw("main", trouble(view), (awaited || view.verdict?.keep === "nothing") && resting(view));
-  const lanes = LANES.map(([lane, heading]) => laneSection(lane, heading, answer, shown));
-  redraw(
-    "main",
-    trouble(view),
-    h("div", { className: "advice", inert: awaited }, context(shown, answer), ...lanes),
+  const lanes = answer ? LANES.map(([lane, heading]) => laneSection(lane, heading, answer, shown)) : [];
+  const middle = answer
+    ? h("div", { className: "advice", inert: awaited }, context(shown, answer), ...lanes)
+    : (awaited || view.verdict?.keep === "nothing") && resting(view);
+  const top = connected ? [view.notices?.cleared && cleared, unfinished(view)] : [];
+  redraw("main", trouble(view), forgetBox, ...top, middle, connected && footer(view));
+  if (answer && !awaited) reportSeen(view.url, answer);
+}
+
+/**
+ * @param {string} page
+ * @param {Answer} answer
+ */
+function reportSeen(page, answer) {
+  if (document.hidden || byId("main").hidden) return;
+  if (seen.page !== page) Object.assign(seen, { page, urls: new Set() });
+  const shown = LANES.flatMap(([lane]) =>
+    inView(lane, answer).flatMap(({ url }) =>
+      seen.urls.has(url) ? [] : [/** @type {[Lane, string]} */ ([lane, url])],
+    ),
   );
+  for (const [, url] of shown) seen.urls.add(url);
+  if (shown.length) call("shown", { shown }).catch(() => null);
+}
+
+/** @type {(lane: Lane, answer: Answer, whole?: boolean) => Answer[Lane]} */
+function inView(lane, answer, whole = unfolded.has(lane)) {
+  return answer[lane].filter(({ url }, i) => whole || i < FIRST_SHOWN || url === answer.nudge);
 }
 
 /**
@@ -105,9 +137,9 @@ function context(view, { interest, task }) {
  */
 function laneSection(lane, heading, answer, view) {
   const all = answer[lane];
-  const few = all.filter(({ url }, i) => i < FIRST_SHOWN || url === answer.nudge);
+  const few = inView(lane, answer, false);
   const isUnfolded = unfolded.has(lane);
-  const items = (isUnfolded ? all : few).map((suggestion) => suggestionItem(suggestion, lane, view));
+  const items = inView(lane, answer).map((suggestion) => suggestionItem(suggestion, lane, view));
   const onclick = () => {
     if (!unfolded.delete(lane)) unfolded.add(lane);
     draw(view);

@@ -2,10 +2,13 @@
 
 import { call, watch, windowId } from "../ui/client.js";
 import { focusOn, h, redraw } from "../ui/dom.js";
+import { forgetBox, offerToForget } from "../ui/forget-box.js";
+import { clearedQuestion } from "../ui/forgetting.js";
+import { LANES } from "../ui/lanes.js";
 import { openPanel } from "../ui/open-panel.js";
 import { pairingForm } from "../ui/pairing-form.js";
 import { statusOf, trouble } from "../ui/status.js";
-import { LANES, suggestionItem } from "../ui/suggestion.js";
+import { suggestionItem } from "../ui/suggestion.js";
 import { clearToast, showProblem } from "../ui/toast.js";
 import { nudgeChoice } from "./nudge-choice.js";
 
@@ -14,6 +17,7 @@ import { nudgeChoice } from "./nudge-choice.js";
 // A daemon that has moved to another port can only be found by a new code.
 const repair = h("details", {}, h("summary", { key: "repair" }, "Pair again"));
 const nudges = nudgeChoice();
+const cleared = clearedQuestion((decision) => call("decide", decision).catch(showProblem));
 const shortcut = (await chrome.commands.getAll()).find(({ name }) => name === "open-panel")?.shortcut;
 
 watch((view) => {
@@ -29,7 +33,9 @@ watch((view) => {
   redraw(
     "main",
     nudge(view),
+    state === "ok" && view.notices?.cleared && cleared,
     status(view),
+    !view.paused && forgetBox,
     trouble(view),
     state === "refused" ? pairingForm() : nudges.element,
     footer(view),
@@ -57,6 +63,13 @@ function status(view) {
     h("button", { key, onclick: () => action().catch(showProblem) }, label);
   /** @type {(pattern: string, keep: "all" | "nothing" | null) => () => Promise<unknown>} */
   const rule = (pattern, keep) => () => call("rule", { pattern, keep });
+  async function exclude() {
+    await rule(site, "nothing")();
+    // The rule holds without the daemon, and only this offer needs it.
+    await offerToForget(`what is stored of ${site}`, { site, excluded: true }, { unlessEmpty: true }).catch(
+      () => null,
+    );
+  }
   const own = verdict?.rule;
   const pause = button("pause", paused ? "Resume" : "Pause", () => call("pause", { on: !paused }));
   if (paused) pause.className = "primary";
@@ -69,7 +82,7 @@ function status(view) {
       "div",
       { className: "row" },
       pause,
-      mayExclude && button("rule", "Never on this site", rule(site, "nothing")),
+      mayExclude && button("rule", "Never on this site", exclude),
       own && button(mayExclude ? "remove" : "rule", "Remove this rule", rule(own, null)),
       canAllow && button("allow", "Always record this site", rule(site, "all")),
     ),
@@ -84,6 +97,15 @@ function footer({ link, canStart }) {
     {},
     h("button", { className: "link", key: "panel", onclick }, "Open side panel"),
     shortcut && h("kbd", {}, shortcut),
+    h(
+      "button",
+      {
+        className: "link",
+        key: "dashboard",
+        onclick: () => call("dashboard", {}).then(() => window.close(), showProblem),
+      },
+      "Dashboard",
+    ),
     link.state === "unreachable" && !canStart && repair,
   );
 }

@@ -8,13 +8,6 @@ import { showProblem, showUndo } from "./toast.js";
 /** @typedef {import("../background/advice.js").Suggestion} Suggestion */
 /** @typedef {import("../background/advice.js").Lane} Lane */
 
-/** @type {[Lane, string][]} */
-export const LANES = [
-  ["next", "Where you usually go from here"],
-  ["related", "You read this before"],
-  ["new", "Worth a look"],
-];
-
 /** The address whose choices are open, so that a redraw leaves them open. */
 let expanded = "";
 

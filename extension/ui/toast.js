@@ -18,6 +18,11 @@ export function showProblem(error) {
   show(error.message);
 }
 
+/** @param {string} message */
+export function showMessage(message) {
+  show(message);
+}
+
 export function clearToast() {
   redraw("toast");
 }

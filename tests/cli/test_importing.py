@@ -1,9 +1,12 @@
 import json
 
+import numpy as np
+
 from histories import visit
 from sources.databases import START, WHOLE, chromium, firefox
-from wayside.cli import importing
-from wayside.cli.access import Local
+from wayside.engine import Engine
+from wayside.library import backlog
+from wayside.search.finding import search
 
 A, B, C = (f"https://{name}.example/page" for name in "abc")
 
@@ -55,19 +58,16 @@ def test_a_history_doubles_nothing_that_the_extension_sent_and_gains_text_later(
     assert (log[1]["title"], log[1]["text"]) == ("Title", "Words")
 
 
-def test_recent_visits_are_learned_before_the_rest(product, tmp_path, monkeypatch):
-    learned, finish = [], Local.finish
-
-    def spy(self, progress):
-        finish(self, progress)
-        learned.append([each["url"] for each in exported(product)])
-
-    monkeypatch.setattr(Local, "finish", spy)
-    monkeypatch.setattr(importing, "RECENT", 1)
-    monkeypatch.setenv("WAYSIDE_HOME", str(product.home))
-    firefox(tmp_path / "places.sqlite", [(0, A, 1, 0), (60, B, 1, 0), (120, C, 1, 0)]).close()
-    importing.import_history([tmp_path / "places.sqlite"])
-    assert learned == [[C], [A, B, C]]
+def test_all_is_searchable_before_the_newest_pages_are_read_first(engine, monkeypatch):
+    monkeypatch.setattr(backlog, "ROUND", 2)
+    engine.receive([visit(60 * n, f"site{n}", title=f"Heron number{n}") for n in range(5)], imported=True)
+    engine.learn()
+    assert len(search(engine.db, engine.library, "heron", 10)) == 5
+    assert [page for _, page in engine.next_job().pages] == [4, 5]
+    # As after a restart.
+    again = Engine(engine.db, engine.settings)
+    again.catch_up()
+    assert again.library.vectors(np.arange(1, 6)).any(axis=1).all()
 
 
 def test_one_unreadable_file_does_not_hold_up_the_others(product, tmp_path):

@@ -4,10 +4,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 import typer
 
 from histories import session, visit
+from wayside import settings
 from wayside.cli.main import app
+from wayside.errors import WaysideError
 from wayside.operations import OPERATIONS
 from wayside.settings import Settings
 
@@ -46,14 +49,20 @@ def test_status_imports_no_numerical_library(product):
     assert "numpy" not in result.stderr
 
 
-def test_a_mistyped_setting_is_named(product):
-    (product.home / "settings.toml").write_text('nudge = "quiet"\n')
-    result = product.attempt("habits")
-    assert (result.returncode, "`nudge`" in result.stderr, "settings.toml" in result.stderr) == (
-        1,
-        True,
-        True,
-    )
+@pytest.mark.parametrize(
+    ("line", "hint"),
+    [
+        ('nudge = "quiet"', "Is `nudges` meant?"),
+        ('nudges = "loud"', "'loud'"),
+        ("feeds = yes", "Invalid value"),
+        ('searxng = "me"', "https://"),
+    ],
+)
+def test_a_mistyped_setting_is_named_with_its_line(tmp_path, line, hint):
+    (file := tmp_path / "settings.toml").write_bytes(f"\ufeff# nudge me\r\n\r\n{line}\r\n".encode())
+    with pytest.raises(WaysideError, match="line 3") as caught:
+        settings.load(file)
+    assert hint in str(caught.value)
 
 
 def test_a_title_cannot_drive_the_terminal(product):

@@ -5,7 +5,7 @@ import re
 import socket
 import subprocess
 from urllib.parse import urljoin
-from urllib.request import urlopen
+from urllib.request import Request, urlopen
 
 from histories import visit
 from product import WAYSIDE
@@ -61,13 +61,17 @@ def test_the_demo_suggests_from_its_history_and_keeps_nothing(product):
     command = [*WAYSIDE, "demo", "--no-open"]
     with subprocess.Popen(command, env=product.environment, stdout=subprocess.PIPE, text=True) as demo:
         try:
-            front = demo.stdout.readline().strip()
-            profile = urlopen(front).read().decode()
-            recipe = re.search(r'href="([^"]+)">A country sourdough', profile)[1]
-            panel = urlopen(urljoin(front, recipe)).read().decode().partition("<aside")[2]
+            home, _, code = demo.stdout.readline().strip().partition("#")
+            token = json.load(urlopen(urljoin(home, "/api/pair"), json.dumps({"code": code}).encode()))[
+                "token"
+            ]
+            habits = json.load(
+                urlopen(Request(urljoin(home, "/api/habits"), headers={"Authorization": f"Bearer {token}"}))
+            )
+            panel = urlopen(f"{home}demo/crumb.example/country-loaf").read().decode().partition("<aside")[2]
         finally:
             demo.terminate()
-    assert "When you read about" in profile
+    assert "When you read about" in habits[0]["sentence"]
     assert re.search(r"class=title>([^<]+)", panel)[1] == "Dough hydration calculator"
-    assert "9 of 9 times" in panel
+    assert re.search(r"(\d+) of \1 times", panel)
     assert [path.name for path in product.home.iterdir()] == ["settings.toml"]

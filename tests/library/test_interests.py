@@ -6,8 +6,8 @@ from histories import START, SUBJECTS, article, browse, learn, reading, subject_
 from outlines import holder, pages_below, top, walk
 from wayside.engine import Engine
 from wayside.errors import WaysideError
-from wayside.learn.sessions import DAY
 from wayside.operations import OPERATIONS
+from wayside.times import DAY
 
 ILLNESS = [
     "Insulin doses and blood sugar with diabetes",

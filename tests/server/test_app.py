@@ -8,8 +8,12 @@ import pytest
 from histories import routine, visit
 from product import Product
 from wayside.operations import OPERATIONS
+from wayside.profile import Profile
+from wayside.server.app import application
+from wayside.server.worker import Worker
 
-OWN = [("POST", "/api/visits"), ("GET", "/api/status"), ("GET", "/api/setup"), ("POST", "/api/setup/import")]
+OWN = [("GET", f"/api/{name}") for name in ("status", "setup", "evaluation")]
+OWN += [("POST", f"/api/{name}") for name in ("visits", "setup/import", "code")]
 ROUTES = [*OWN, *((m, p.format(id=1)) for m, p in OPERATIONS)]
 
 
@@ -21,7 +25,7 @@ def daemon(tmp_path_factory):
     product.kill()
 
 
-@pytest.mark.parametrize(("method", "path"), [*ROUTES, ("POST", "/api/stop")])
+@pytest.mark.parametrize(("method", "path"), [*ROUTES, ("POST", "/api/stop"), ("POST", "/api/evaluation")])
 def test_every_data_route_needs_a_token(daemon, method, path):
     for given in (None, "Bearer wrong", "Bearer ", "Basic abc", "Bearer \xe9"):
         status, answer = daemon.request(method, path, Authorization=given)
@@ -58,7 +62,9 @@ def test_foreign_hosts_and_web_origins_are_refused_even_with_a_token(daemon, hea
     ],
 )
 def test_malformed_requests_never_get_a_server_error(daemon, method, path):
-    odd = dict.fromkeys(["url", "code", "name", "pattern", "label"], "\ud800") | {
+    odd = dict.fromkeys(
+        ["url", "code", "name", "pattern", "label", "q", "site", "source", "opml", "file"], "\ud800"
+    ) | {
         "kind": "opened",
         "keep": "all",
     }
@@ -71,9 +77,34 @@ def test_malformed_requests_never_get_a_server_error(daemon, method, path):
         {"url": 5, "into": 2**80},
         odd,
         {"url": "x", "into": 3},
+        {
+            "q": "\0",
+            "site": "\0",
+            "source": "\0",
+            "file": "/\0",
+            "opml": "<",
+            "marks": [7],
+            "shown": [["new", "x"]],
+        },
+        {
+            "since": "0001-01-01T00:00:00+14:00",
+            "time": 1e400,
+            "before": -1,
+            "pages": [2**70],
+            "habit": "9-9",
+            "keep_days": -1,
+        },
     ):
-        status, answer = daemon.request(method, path + "?url=%FF%00", body)
-        assert status == 200 or (400 <= status < 500 and answer["error"])
+        for query in ("", "?url=%FF%00"):
+            status, answer = daemon.request(method, path + query, body)
+            assert status == 200 or (400 <= status < 500 and answer["error"])
+
+
+def test_the_list_of_routes_is_whole(engine, tmp_path):
+    app = application(Worker(engine, None), Profile(tmp_path), bool, print, demo=False)
+    served = {(route.method, route.resource.canonical.format(id=1, name="")) for route in app.router.routes()}
+    untested = {path for method, path in served - {*ROUTES} if method != "HEAD"}
+    assert untested == {"/api/stop", "/api/evaluation", "/api/pair", "/api/hello", "/wayside/"}
 
 
 def test_a_body_past_the_limit_is_refused(daemon):
@@ -102,7 +133,7 @@ def test_a_suggestion_takes_in_the_visits_posted_just_before(daemon):
 def test_the_nudge_level_is_saved_beside_the_owners_settings(daemon):
     assert daemon.request("POST", "/api/settings", {"nudges": "loud"})[0] == 400
     assert daemon.request("POST", "/api/settings", {"nudges": "eager"})[0] == 200
-    assert daemon.request("GET", "/api/settings") == (200, {"nudges": "eager", "record": None})
+    assert daemon.request("GET", "/api/settings")[1].items() >= {"nudges": "eager", "record": None}.items()
     assert (daemon.home / "settings.toml").read_text().endswith('model = ""\nnudges = "eager"\n')
 
 

@@ -1,5 +1,6 @@
 import json
 import time
+from datetime import datetime
 
 import pytest
 
@@ -16,7 +17,10 @@ def outcome(path, *fields, **options):
     return [
         each.skipped
         or (each.fault and f"{each.place}: {each.fault}")
-        or (each.time - T, *(each.entry.get(name) for name in ("url", *fields)))
+        or (
+            datetime.fromisoformat(each.entry["time"]).timestamp() - T,
+            *(each.entry.get(name) for name in ("url", *fields)),
+        )
         for each in files.read(path, **options)
     ]
 

@@ -3,8 +3,8 @@ import dataclasses
 from msgspec.structs import replace
 
 from histories import START, article, browse, learn, reading, routine, session, urls, visit
-from wayside.learn.sessions import DAY
 from wayside.suggest.nudges import LEVELS
+from wayside.times import DAY
 
 DOCS, CRATES = "https://docs.example/rust", "https://crates.example/search"
 

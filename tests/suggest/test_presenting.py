@@ -2,8 +2,8 @@ import json
 from collections import Counter
 
 from histories import START, article, browse, learn, reading, routine, session, urls, visit
-from wayside.learn.sessions import DAY
 from wayside.suggest.presenting import PER_SITE
+from wayside.times import DAY
 
 HUB = "https://hub.example/start"
 

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from histories import START, article, browse, learn, reading, routine, session, urls, visit
-from wayside.learn.sessions import DAY
+from wayside.store.leads import Lead
 from wayside.suggest.candidates import FEATURES, Features
+from wayside.times import DAY
 
 DOCS, CRATES = "https://docs.example/rust", "https://crates.example/search"
 
@@ -85,7 +86,9 @@ def linked_reading():
 
 def test_contributions_add_up_to_the_score_and_the_reason_is_the_greatest(engine, linked_reading):
     learn(engine, linked_reading + routine(12, DOCS, CRATES))
-    ranked = engine.question(engine.timeline.on_page(DOCS, None, START + 20 * DAY)).ranking.lanes["next"]
+    ranked = engine.adviser.question(engine.timeline.on_page(DOCS, None, START + 20 * DAY)).ranking.lanes[
+        "next"
+    ]
     scores = np.log(ranked.chances)
     for row in range(len(scores)):
         added = ranked.contributions(row)
@@ -108,7 +111,10 @@ def test_every_default_weight_belongs_to_a_feature(engine, linked_reading, monke
         for step, n in enumerate((0, 1, 0))
     ]
     there_and_back[1] |= {"links": there_and_back[1]["links"][3:]}
-    learn(engine, linked_reading + there_and_back)
+    learn(engine, linked_reading)
+    lead = Lead("https://x.example/a", "https://x.example/a", "A lead", "feed", "A feed", START + 20 * DAY)
+    engine.knowledge.pool.add([(lead, linked_reading[0]["text"])], lead.time)
+    learn(engine, there_and_back)
     assert computed == {features.checksum: set(features.names) for features in FEATURES.values()}
 
 

@@ -5,7 +5,7 @@ import pytest
 from histories import START, article, baking_then_astronomy, browse, learn, reading, routine, subject_of, urls
 from wayside.engine import Engine
 from wayside.errors import WaysideError
-from wayside.learn.sessions import DAY
+from wayside.times import DAY
 
 HUB, FIRST, SECOND = "https://hub.example/start", "https://news.example/a", "https://www.news.example/b"
 NOW = START + 9 * DAY
@@ -29,7 +29,7 @@ def test_a_refusal_holds_at_once_and_after_a_restart_until_it_is_undone(engine, 
 
 def odds_after_refit(engine):
     learn(engine, [])
-    ranked = engine.question(engine.timeline.on_page(HUB, None, NOW)).ranking.lanes["next"]
+    ranked = engine.adviser.question(engine.timeline.on_page(HUB, None, NOW)).ranking.lanes["next"]
     chance = ranked.chances[ranked.candidates.keys.index(2)]
     return math.log(chance / (1 - chance))
 

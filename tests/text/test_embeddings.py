@@ -12,6 +12,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 from histories import learn, visit
 from wayside.errors import WaysideError
+from wayside.store import unread
 from wayside.text import embeddings
 
 # The model knows that these mean the same, which their terms cannot show.
@@ -117,9 +118,9 @@ def test_pages_read_without_a_model_are_embedded_once_there_is_one(engine, folde
 
     assert max(likeness()) < 0.1
     engine.use(embeddings.Embedder(folder))
-    assert engine.library.behind() == 4
+    assert unread.size(engine.db) == 4
     engine.catch_up()
-    assert engine.library.behind() == 0
+    assert not engine.library.backlog
     assert (likeness() > 0.5).tolist() == [False, True, False]
 
 

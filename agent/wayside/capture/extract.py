@@ -14,6 +14,9 @@ FURNITURE = """//nav | //footer[not(ancestor::article)] | //*[@role='navigation'
 # The text may need these, but their links are the site's and not the page's.
 MARGINS = """ancestor::aside or ancestor::*[@role='complementary' or @role='banner']
     or ancestor::header[not(ancestor::article or ancestor::main)]"""
+ADVERTISING = """contains(@rel, 'sponsored') or ancestor::ins[contains(@class, 'adsbygoogle')]
+    or ancestor::*[position() < 4][contains(@class, 'advert') or contains(@class, 'sponsored')]"""
+FEED_TYPES = ("application/rss+xml", "application/atom+xml", "application/feed+json")
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class Content:
     title: str = ""
     text: str = ""
     links: tuple[Link, ...] = ()
+    feeds: tuple[str, ...] = ()
 
 
 def extract(markup: str, url: str) -> Content:
@@ -29,16 +33,21 @@ def extract(markup: str, url: str) -> Content:
     if document is None:
         return Content()
     title = " ".join((document.findtext(".//title") or "").split())
+    feeds = tuple(
+        target
+        for link in document.xpath("//link[@href and contains(@rel, 'alternate')]")
+        if link.get("type", "").lower() in FEED_TYPES and (target := _resolved(link.get("href"), url))
+    )
     for unread in document.xpath(f"{TYPED} | {FURNITURE}"):
         if unread is document:
             return Content(title)
         unread.drop_tree()
     links = tuple(
         Link(target, " ".join(anchor.text_content().split()))
-        for anchor in document.xpath(f"//a[@href and not({MARGINS})]")
+        for anchor in document.xpath(f"//a[@href and not({MARGINS} or {ADVERTISING})]")
         if (target := _resolved(anchor.get("href"), url))
     )
-    return Content(title, trafilatura.extract(document, fast=True) or "", links)
+    return Content(title, trafilatura.extract(document, fast=True) or "", links, feeds)
 
 
 def _resolved(href: str, base: str) -> str | None:

@@ -17,7 +17,7 @@ from urllib.parse import quote, unquote
 from msgspec.structs import replace
 
 from wayside.capture import urls
-from wayside.capture.visit import Link, Visit
+from wayside.capture.visit import LIMITS, Link, Visit
 from wayside.errors import WaysideError
 
 Keep = Literal["all", "title", "nothing"]
@@ -84,6 +84,15 @@ class Rules:
     def __init__(self, own: Mapping[str, Keep], recording: str | None = None) -> None:
         self.own, self._recording = dict(own), recording
         self._places = _index((place, Verdict(keep, f"Your rule for {place}")) for place, keep in own.items())
+        self.mentionable = lru_cache(maxsize=8192)(self._mentionable)
+
+    def _mentionable(self, url: str) -> str | None:
+        """The address as a link or a referrer may have it, if at all."""
+        try:
+            url = urls.clean(url)
+            return None if self.judge(url).keep == "nothing" else url
+        except WaysideError:
+            return None
 
     def judge(self, url: str, signals: Iterable[str] = ()) -> Verdict:
         """Raises WaysideError for what is no web address. Unknown signals are ignored."""
@@ -137,13 +146,25 @@ def pattern(text: str) -> str:
     return "/".join([name, *(re.sub(r"[%/\\?#\s]", lambda m: quote(m[0], safe=""), s) for s in segments)])
 
 
+def covers(place: str, url: str) -> bool:
+    """Whether an address is at or below a pattern.
+
+    >>> covers("example.org/team", "https://wiki.example.org/Team/a"), covers("example.org", "https://an-example.org")
+    (True, False)
+    """
+    (name, *steps), address = place.split("/"), urls.parse(url)
+    return f".{address.host}".endswith(f".{name}") and (
+        not steps or address.segments()[: len(steps)] == [*map(unquote, steps)]
+    )
+
+
 def admit(visit: Visit, rules: Rules) -> Visit | Verdict:
     """The visit as it may be stored, or why nothing of it may. Raises WaysideError for a bad address."""
     url = urls.clean(visit.url)
     verdict = rules.judge(url, visit.signals)
     if verdict.keep == "nothing":
         return verdict
-    referrer = _mentionable(visit.referrer, rules) if visit.referrer else None
+    referrer = rules.mentionable(visit.referrer) if visit.referrer else None
     visit = replace(
         visit, url=url, referrer=referrer, title=visit.title and _clean_title(visit.title, visit.url)
     )
@@ -151,16 +172,12 @@ def admit(visit: Visit, rules: Rules) -> Visit | Verdict:
         return replace(visit, text=None, html=None, links=None)
     if visit.links is None:
         return visit
-    links = (Link(kept, link.text) for link in visit.links if (kept := _mentionable(link.url, rules)))
+    links = (
+        Link(kept, link.text[: LIMITS["title"]])
+        for link in visit.links
+        if (kept := rules.mentionable(link.url))
+    )
     return replace(visit, links=tuple(links))
-
-
-def _mentionable(url: str, rules: Rules) -> str | None:
-    try:
-        url = urls.clean(url)
-        return None if rules.judge(url).keep == "nothing" else url
-    except WaysideError:
-        return None
 
 
 def _clean_title(title: str, url: str) -> str:

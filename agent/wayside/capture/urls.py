@@ -69,6 +69,7 @@ class Address(NamedTuple):
         return [unquote(step).lower() for step in steps if step]
 
 
+@lru_cache(maxsize=2048)
 def parse(url: str) -> Address:
     """Splits a web address, leaving out its credentials."""
     url = url.strip(" \t\r\n")
@@ -84,6 +85,7 @@ def parse(url: str) -> Address:
     return Address(scheme + authority, _ascii_host(name), int(port) if port else None, path, query, fragment)
 
 
+@lru_cache(maxsize=2048)
 def clean(url: str) -> str:
     """The address as received, less credentials, secrets and tracking. It opens the same page.
 
@@ -96,6 +98,7 @@ def clean(url: str) -> str:
     return address.origin + address.path + address.query + address.fragment
 
 
+@lru_cache(maxsize=2048)
 def canonical(url: str) -> str:
     """The key that all addresses of one page share. It is never shown or opened.
 

@@ -4,7 +4,7 @@ import json
 from datetime import UTC, datetime
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct, ValidationError, convert, field
+from msgspec import Meta, Struct, ValidationError, convert, field, msgpack
 
 from wayside.errors import WaysideError
 
@@ -55,12 +55,15 @@ def parse(value: object) -> Entry:
         if isinstance(fields.get(name), str | list):
             fields[name] = fields[name][:limit]
     try:
-        # JavaScript strings can hold half of a surrogate pair, which UTF-8 cannot.
-        fields = json.loads(json.dumps(fields, ensure_ascii=False).encode(errors="replace"))
         if "time" in fields:
             fields["time"] = _moment(fields["time"])
-        return convert(fields, BrowserEvent) if "event" in fields else convert(fields, Visit)
-    except (ValidationError, RecursionError) as error:
+        entry = convert(fields, BrowserEvent) if "event" in fields else convert(fields, Visit)
+        msgpack.encode(entry)
+        return entry
+    except UnicodeError:
+        # JavaScript strings can hold half of a surrogate pair, which UTF-8 cannot.
+        return parse(json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace")))
+    except (ValidationError, OverflowError) as error:
         raise WaysideError(str(error)) from error
 
 

@@ -1,6 +1,7 @@
 """How a command reaches the engine: through the daemon if one runs, and otherwise by running it."""
 
 import logging
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -11,17 +12,18 @@ import msgspec
 from wayside.errors import WaysideError
 from wayside.profile import Profile
 from wayside.remote import Remote
-from wayside.store import inbox
+from wayside.store import inbox, unread
 
 if TYPE_CHECKING:
     from wayside.engine import Engine
-
-NEED_THE_MODEL = {"/api/suggestions", "/api/interests", "/api/habits", "/api/tasks"}  # for links and labels
 
 log = logging.getLogger(__name__)
 
 
 class Access(Protocol):
+    batch: int
+    """How many entries to send at once."""
+
     def call(self, method: str, path: str, **arguments: object) -> Any:
         """Perform an operation. Arguments named in the path's braces go there."""
 
@@ -33,34 +35,41 @@ class Access(Protocol):
 
 
 class Local:
+    batch = 2000
+
     def __init__(self, profile: Profile) -> None:
         from wayside.engine import Engine
+        from wayside.forgetting.forget import keep_house
 
         self._engine = Engine(profile.connect(), profile.settings(), profile.settings_file)
+        keep_house(self._engine, time.time())
 
     def call(self, method: str, path: str, **arguments: object) -> Any:
         from wayside.operations import OPERATIONS
 
-        engine = self._engine
+        engine, operation = self._engine, OPERATIONS[method, path]
         # A daemon that was stopped may have left acknowledged visits in the inbox.
-        behind = inbox.holds_live(engine.db)
-        if behind or path in NEED_THE_MODEL:
+        behind = inbox.live(engine.db)
+        if behind or operation.embeds:
             equip(engine, download=False)
-        if behind:
+        while inbox.size(engine.db, 1):
+            engine.learn()
+        if behind and not engine.library.backlog:
             engine.catch_up()
-        result = msgspec.to_builtins(OPERATIONS[method, path](engine, arguments))
-        if engine.settling and not engine.library.behind():
+        result = msgspec.to_builtins(operation(engine, arguments))
+        # A long backlog is for the daemon, or for the command that waits for it.
+        if engine.settling and not engine.library.backlog:
             engine.catch_up()
         return result
 
     def send(self, entries: Sequence[object]) -> dict[str, Any]:
-        return asdict(self._engine.receive(entries, imported=True))
+        return asdict(self._engine.receive(entries, imported=True, now=time.time()))
 
     def finish(self, progress: Callable[[int], object]) -> None:
         engine = self._engine
         equip(engine)
         engine.settling = True
-        engine.catch_up(lambda: progress(inbox.size(engine.db) + engine.library.behind()))
+        engine.catch_up(lambda: progress(inbox.size(engine.db) + unread.size(engine.db)))
         with engine.writing():
             engine.library.relabel(engine.library.outgrown())
 

@@ -8,10 +8,13 @@ import typer
 
 from wayside.capture import urls
 from wayside.cli.access import call
-from wayside.cli.output import AsJson, counted, plain, print_json, print_table
+from wayside.cli.output import AsJson, Undo, counted, plain, print_json, print_table
 from wayside.suggest import LANE_TITLES
 
 KEY_PAGES = 5
+
+tasks = typer.Typer(invoke_without_command=True)
+Task = Annotated[int, typer.Argument(help="The number that `wayside tasks` shows.")]
 
 
 def habits(as_json: AsJson = False) -> None:
@@ -25,8 +28,11 @@ def habits(as_json: AsJson = False) -> None:
         print_table(["Habit", "Times chance"], [(each["sentence"], f"{each['lift']:.1f}") for each in found])
 
 
-def tasks(as_json: AsJson = False) -> None:
-    """List recurring tasks, with their key pages and what follows them."""
+@tasks.callback()
+def list_tasks(context: typer.Context, as_json: AsJson = False) -> None:
+    """List or edit recurring tasks, with their key pages and what follows them."""
+    if context.invoked_subcommand:
+        return
     found = call("GET", "/api/tasks")
     if as_json:
         print_json(found)
@@ -36,11 +42,26 @@ def tasks(as_json: AsJson = False) -> None:
     labels = {task["id"]: plain(task["label"]) for task in found}
     for task in found:
         figures = f"{task['share']:.0%} of browsing, {counted(len(task['pages']), 'page')}"
-        print(f"{labels[task['id']]} ({figures}, last {_local(task['last_active']):%Y-%m-%d})")
+        state = f"last {_local(task['last_active']):%Y-%m-%d}{', done' * task['done']}"
+        print(f"{labels[task['id']]} [{task['id']}] {figures}, {state}")
         for url in task["pages"][:KEY_PAGES]:
             print(f"    {plain(url)}")
         for then in task["then"][:1]:
             print(f"    Most often followed by {labels[then['id']]} ({counted(then['count'], 'time')})")
+
+
+@tasks.command()
+def rename(task: Task, label: str) -> None:
+    """Give a task a name of your own."""
+    call("POST", "/api/tasks/{id}/edit", id=task, label=label)
+    print(f"Task {task} is now called {plain(label)}.")
+
+
+@tasks.command()
+def done(task: Task, undo: Undo = False) -> None:
+    """Stop offering to resume a task."""
+    call("POST", "/api/tasks/{id}/edit", id=task, done=not undo)
+    print(f"Task {task} is {'not ' * undo}done.")
 
 
 def sessions(as_json: AsJson = False) -> None:

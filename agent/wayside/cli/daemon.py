@@ -6,7 +6,8 @@ from typing import Annotated
 
 import typer
 
-from wayside.cli.output import AsJson, counted, plain, print_json
+from wayside.cli.access import call
+from wayside.cli.output import AsJson, counted, plain, print_json, print_table
 from wayside.install import background
 from wayside.profile import Profile
 from wayside.remote import Remote
@@ -37,8 +38,24 @@ def status(as_json: AsJson = False) -> None:
     waiting = f", {stored['pending']:,} still to learn" if stored["pending"] else ""
     print(f"{counted(stored['visits'], 'visit')} to {counted(stored['pages'], 'page')}{waiting}")
     print(f"Model: {plain(stored['model'])}")
+    for trouble in filter(None, map(stored.get, ("trouble", "erasing"))):
+        print(plain(trouble))
     print(f"Profile: {profile.folder}")
     return None
+
+
+def browsers(as_json: AsJson = False) -> None:
+    """List the browser profiles and imported histories that visits came from."""
+    sources = call("GET", "/api/browsers")["sources"]
+    if as_json:
+        print_json(sources)
+    elif sources:
+        print_table(
+            ["Name", "Visits", "Latest", "Source"],
+            [[each[key] for key in ("name", "visits", "last_visit", "source")] for each in sources],
+        )
+    else:
+        print("No visit has come from a browser yet.")
 
 
 def token() -> None:

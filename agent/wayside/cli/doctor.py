@@ -93,7 +93,10 @@ def _daemon(profile: Profile) -> str:
         raise WaysideError(
             f"version {daemon.build.split()[0]} runs from before an upgrade to {version.NUMBER}. {SET_UP}"
         )
-    return f"{daemon.url}, with {Remote(daemon).call('GET', '/api/status')['pending']:,} still to learn"
+    state = Remote(daemon).call("GET", "/api/status")
+    if trouble := state["trouble"] or state.get("erasing"):
+        raise WaysideError(trouble)
+    return f"{daemon.url}, with {state['pending']:,} still to learn"
 
 
 def _database(profile: Profile) -> str:
@@ -102,7 +105,9 @@ def _database(profile: Profile) -> str:
     except (apsw.CorruptError, apsw.NotADBError) as error:
         verdict = error
     if verdict != "ok":
-        raise WaysideError(f"{profile.database} is damaged ({verdict}). Stop Wayside and move the file away.")
+        raise WaysideError(
+            f"{profile.database} is damaged ({verdict}). Move it away, then `wayside restore` a backup."
+        )
     return str(profile.database)
 
 

@@ -16,6 +16,8 @@ from wayside.profile import Profile
 from wayside.sources import log as visit_log
 from wayside.store import visits
 
+KNOWN = 10_000  # visits before the judged ones that are learned from
+
 log = logging.getLogger(__name__)
 
 
@@ -28,6 +30,9 @@ def evaluate(
         int, typer.Option(min=1, max=100, help="For the hit ratio; 1 is a 70/30 split in order.")
     ] = 1,
     confidence: Annotated[float, typer.Option(min=0, max=1, help="The least confidence of a rule.")] = 0.5,
+    last: Annotated[
+        int | None, typer.Option(min=1, help="Judge only so many of the latest visits, which is quicker.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Measure the suggestions on a history, in time order, beside baselines and by both papers' protocols."""
@@ -40,9 +45,9 @@ def evaluate(
         if not results["hit_ratio"]["tested"]:
             raise WaysideError(f"{file} is neither a visit log nor enough sessions of six pages or more.")
     else:
-        own = map(msgspec.to_builtins, visits.log(Profile().connect()))
+        own = map(msgspec.to_builtins, visits.log(Profile().connect(), last and last + KNOWN))
         results = _replay(
-            _in_order(chain([first] if first else [], lines)) if file else list(own), folds, confidence
+            _in_order(chain([first] if first else [], lines)) if file else list(own), folds, confidence, last
         )
     if as_json:
         print_json(results)
@@ -68,7 +73,7 @@ def _in_order(lines: Iterator[visit_log.Line]) -> list[object]:
     return [value for _, value in sorted(timed, key=lambda pair: pair[0])]
 
 
-def _replay(entries: list[object], folds: int, confidence: float) -> dict[str, Any]:
+def _replay(entries: list[object], folds: int, confidence: float, last: int | None) -> dict[str, Any]:
     from rich.console import Console
     from rich.progress import track
 
@@ -80,8 +85,19 @@ def _replay(entries: list[object], folds: int, confidence: float) -> dict[str, A
         raise WaysideError("There are no visits to evaluate.")
     engine, console = Engine(connect(), Profile().settings()), Console(stderr=True)
     equip(engine)
-    shown = track(entries, "Replaying", console=console, transient=True, disable=not console.is_terminal)
+    if last and len(entries) > last:
+        # Earlier visits count for where the person goes. Reading their pages would take the most time.
+        engine.receive([_wordless(entry) for entry in entries[-last - KNOWN : -last]], imported=True)
+        engine.settling = True
+        engine.catch_up()
+    shown = track(
+        entries[-(last or 0) :], "Replaying", console=console, transient=True, disable=not console.is_terminal
+    )
     return report.of_log(engine, shown, folds, confidence)
+
+
+def _wordless(entry: Any) -> dict[str, Any]:
+    return {name: value for name, value in entry.items() if name not in ("title", "text", "html", "links")}
 
 
 def _print_comparison(rows: list[dict[str, Any]], title: str) -> None:

@@ -16,8 +16,7 @@ from wayside.errors import WaysideError
 from wayside.sources import browsers
 from wayside.sources.record import Record
 
-BATCH_ENTRIES, BATCH_BYTES = 1000, 2**20
-RECENT = 2000  # visits of a long history that are learned before the rest
+ENTRY_BYTES = 2000  # a batch of larger entries has fewer
 NAMED_FAULTS = 20
 
 log = logging.getLogger(__name__)
@@ -37,33 +36,26 @@ def import_history(
     day_first: Annotated[
         bool | None, typer.Option("--day-first/--month-first", help="How to read 01/02/2026 in a CSV.")
     ] = None,
+    bring_back: Annotated[
+        bool, typer.Option("--bring-back", help="Stop keeping out all that you have had forgotten.")
+    ] = False,
 ) -> None:
     """Learn from your browsers' histories, or from files. Importing again doubles nothing."""
     from wayside.sources import files
 
-    tally, dated = _Tally(), list[Record]()
-    paths = paths or _choose(everything)
+    tally, paths = _Tally(), paths or _choose(everything)
 
-    def undated() -> Iterator[Record]:
-        """A log is sent as it is read. A history is held back, so that its end can go first."""
+    def records() -> Iterator[Record]:
         for path in paths:
             try:
-                for record in files.read(path, day_first):
-                    if record.time:
-                        dated.append(record)
-                    else:
-                        yield record
+                yield from files.read(path, day_first)
             except WaysideError as error:
                 tally.unread.append(str(error))
 
     with access() as engine, progress_bar("Importing") as advance:
-        tally.send(engine, undated())
-        dated.sort(key=lambda record: record.time)
-        if len(dated) > 2 * RECENT:
-            tally.send(engine, dated[-RECENT:])
-            engine.finish(advance)
-            del dated[-RECENT:]
-        tally.send(engine, dated)
+        if bring_back:
+            engine.call("DELETE", "/api/forgotten")
+        tally.send(engine, records())
         if tally.accepted or not (tally.faults or tally.unread):
             engine.finish(advance)
     tally.report()
@@ -94,7 +86,7 @@ class _Tally:
     """Why a file, or the rest of one, could not be read."""
 
     def send(self, engine: Access, records: Iterable[Record]) -> None:
-        for batch in self._batches(records):
+        for batch in self._batches(records, engine.batch):
             receipt = engine.send([record.entry for record in batch])
             self.accepted += receipt["accepted"]
             self.skipped.update(each["reason"] for each in receipt["skipped"])
@@ -112,7 +104,7 @@ class _Tally:
                 " ".join([*troubles, "The rest is imported." if self.accepted else "Nothing was imported."])
             )
 
-    def _batches(self, records: Iterable[Record]) -> Iterator[list[Record]]:
+    def _batches(self, records: Iterable[Record], most: int) -> Iterator[list[Record]]:
         batch, size = list[Record](), 0
         for record in records:
             if record.fault:
@@ -121,8 +113,8 @@ class _Tally:
                 self.skipped[record.skipped] += 1
             else:
                 batch.append(record)
-                size += len(repr(record.entry))
-            if len(batch) >= BATCH_ENTRIES or size >= BATCH_BYTES:
+                size += record.size
+            if len(batch) >= most or size >= most * ENTRY_BYTES:
                 yield batch
                 batch, size = [], 0
         yield batch

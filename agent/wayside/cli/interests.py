@@ -5,10 +5,9 @@ from typing import Annotated, Any
 import typer
 
 from wayside.cli.access import access, call
-from wayside.cli.output import AsJson, counted, plain, print_json, progress_bar
+from wayside.cli.output import AsJson, Undo, counted, plain, print_json, progress_bar
 
 Interest = Annotated[int, typer.Argument(help="The number that `wayside interests` shows.")]
-Undo = Annotated[bool, typer.Option("--undo", help="Say the opposite.")]
 
 interests = typer.Typer(invoke_without_command=True)
 
@@ -33,7 +32,10 @@ def show(
 
 def _print_children(parent: dict[str, Any], level: int, depth: int | None) -> None:
     for node in parent["children"] if level != depth else ():
-        notes = [counted(node["size"], "page"), *(mark for mark in ("private", "muted") if node[mark])]
+        notes = [
+            counted(node["size"], "page"),
+            *(mark for mark in ("private", "muted", "searched") if node[mark]),
+        ]
         print(f"{'  ' * level}{plain(node['label'])} [{node['id']}] {', '.join(notes)}")
         _print_children(node, level + 1, depth)
 
@@ -64,6 +66,13 @@ def private(interest: Interest, undo: Undo = False) -> None:
     """Never show an interest unasked."""
     call("POST", "/api/interests/{id}/edit", id=interest, private=not undo)
     print(f"Interest {interest} is {'not ' * undo}private.")
+
+
+@interests.command()
+def search(interest: Interest, undo: Undo = False) -> None:
+    """Allow the terms of an interest and its parts to be sent to the search services that you switch on."""
+    call("POST", "/api/interests/{id}/edit", id=interest, searched=not undo)
+    print(f"Interest {interest} may {'not ' * undo}be searched for. `wayside queries` shows what that sends.")
 
 
 @interests.command()

@@ -9,19 +9,26 @@ from io import TextIOWrapper
 import apsw
 import typer
 
-from wayside.cli import behaviour, daemon, logs, setup, wishes
+from wayside.cli import backups, behaviour, daemon, logs, setup, sources, wishes
 from wayside.cli.doctor import doctor
 from wayside.cli.evaluate import evaluate
+from wayside.cli.forget import forget
 from wayside.cli.importing import import_history
 from wayside.cli.interests import interests
 from wayside.cli.output import plain
+from wayside.cli.search import search
 from wayside.errors import WaysideError
+from wayside.store import database
 
 app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
 app.callback(invoke_without_command=True)(setup.start)
+app.command("open")(setup.open_dashboard)
+# A query may begin with a dash.
+app.command(context_settings={"ignore_unknown_options": True})(search)
+app.command()(forget)
 app.command()(setup.stop)
 app.command()(setup.uninstall)
 app.command()(doctor)
@@ -32,15 +39,21 @@ app.command()(daemon.pair)
 app.command()(daemon.token)
 app.command("import")(import_history)
 app.command()(logs.export)
+app.command()(backups.backup)
+app.command()(backups.restore)
 app.command()(logs.replay)
 app.command()(evaluate)
 app.command()(behaviour.suggest)
 app.command()(behaviour.habits)
-app.command()(behaviour.tasks)
+app.add_typer(behaviour.tasks, name="tasks")
 app.command()(behaviour.sessions)
 app.add_typer(interests, name="interests")
 app.add_typer(wishes.rules, name="rules")
 app.add_typer(wishes.feedback, name="feedback")
+app.add_typer(sources.feeds, name="feeds")
+app.command()(sources.queries)
+app.command("set")(wishes.set_setting)
+app.command()(daemon.browsers)
 
 
 def main() -> None:
@@ -59,4 +72,4 @@ def main() -> None:
     except WaysideError as error:
         sys.exit(f"wayside: {plain(error)}")
     except apsw.Error as error:
-        sys.exit(f"wayside: cannot use the profile's database: {error}")
+        sys.exit(f"wayside: {database.trouble(error)}")

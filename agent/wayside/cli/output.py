@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+Undo = Annotated[bool, typer.Option("--undo", help="Say the opposite.")]
 
 # Control characters, and those that reorder text.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")

@@ -5,19 +5,18 @@ import shutil
 import time
 import webbrowser
 from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Thread
 from typing import Annotated
 
 import typer
-from msgspec.structs import replace
 
-from wayside import version
+from wayside import settings, version
 from wayside.cli.output import counted
 from wayside.install import background, extension, registration
-from wayside.profile import Profile
+from wayside.profile import Daemon, Profile
 from wayside.store import secrets, status
-
-# All that Wayside writes in a profile's folder, which may hold other things if WAYSIDE_HOME named it.
-OWN_FILES = ("wayside.db*", "settings.toml", "daemon.*", "writer.lock", "starting.lock", "stopped")
 
 log = logging.getLogger(__name__)
 
@@ -46,11 +45,22 @@ def start(
     for other in profile.with_those_apart()[1:]:
         if other.daemon():
             background.start(other)
+    _show(profile, daemon, "welcome", "Wayside is running. This link to its welcome page", show)
+
+
+def open_dashboard(show: Open = True) -> None:
+    """Open the dashboard: your interests, habits, tasks and history, search, and settings."""
+    profile = Profile()
+    _show(profile, background.start(profile), "", "This link to the dashboard", show)
+
+
+def _show(profile: Profile, daemon: Daemon, page: str, what: str, in_browser: bool) -> None:
     code = secrets.new_code(profile.connect(), "page", daemon.port, time.time())
-    log.info("Wayside is running. This link to its welcome page works once, within five minutes:")
-    print(page := f"{daemon.url}/wayside/welcome#{code}", flush=True)
-    if show:
-        webbrowser.open(page)
+    log.info("%s works once, within five minutes:", what)
+    print(address := f"{daemon.url}/wayside/{page}#{code}", flush=True)
+    if in_browser:
+        # A browser that runs in the terminal returns only when it is closed.
+        Thread(target=webbrowser.open, args=[address]).start()
 
 
 def stop() -> None:
@@ -82,7 +92,7 @@ def uninstall(
     registration.unregister(shared)
     shutil.rmtree(extension.folder(shared), ignore_errors=True)
     for profile in reversed(shared.with_those_apart()) if delete else ():
-        for file in (file for pattern in OWN_FILES for file in profile.folder.glob(pattern)):
+        for file in profile.own_files():
             file.unlink()
         for folder in (profile.folder / "profiles", profile.folder):
             with suppress(OSError):
@@ -92,19 +102,15 @@ def uninstall(
 
 
 def demo(show: Open = True) -> None:
-    """Browse a small made-up site with a made-up history, and see real suggestions. Nothing is kept."""
-    from wayside.cli.access import equip
-    from wayside.demo import site
-    from wayside.engine import Engine
-    from wayside.store.database import connect
+    """See the dashboard and real suggestions for a made-up reader. Nothing is kept."""
+    from wayside.cli.access import Local
+    from wayside.demo import reader
+    from wayside.server.daemon import serve
 
-    engine = Engine(connect(), replace(Profile().settings(), record=None))
-    equip(engine)
-
-    def announce(address: str) -> None:
-        log.info("The demo runs until you press Ctrl+C:")
-        print(address, flush=True)
-        if show:
-            webbrowser.open(address)
-
-    site.serve(engine, announce)
+    model = Profile().settings().model
+    with TemporaryDirectory(prefix="wayside-demo-") as folder:
+        profile = Profile(Path(folder))
+        settings.save(profile.settings_file, "model", model)
+        reader.live(Local(profile), time.time())
+        what = "The demo runs until you press Ctrl+C. This link to it"
+        serve(profile, 0, lambda daemon: _show(profile, daemon, "", what, show))

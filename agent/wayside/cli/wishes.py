@@ -1,16 +1,22 @@
-"""Commands for what the person wants: privacy rules, and refusals of suggestions."""
+"""Commands for what the person wants: settings, privacy rules, and refusals of suggestions."""
 
+import json
+import logging
+import sys
 from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-from wayside.cli.access import call
-from wayside.cli.output import AsJson, plain, print_json, print_table
+from wayside.cli import forget
+from wayside.cli.access import access, call
+from wayside.cli.output import AsJson, counted, plain, print_json, print_table
+from wayside.errors import WaysideError
 
 Pattern = Annotated[str, typer.Argument(help="A site with its subdomains, or a path: example.org/private")]
 KEPT = {"all": "Address, title and text", "title": "Address and title only", "nothing": "Nothing"}
 
+log = logging.getLogger(__name__)
 rules = typer.Typer(invoke_without_command=True)
 feedback = typer.Typer(invoke_without_command=True)
 
@@ -38,8 +44,21 @@ def list_rules(context: typer.Context, as_json: AsJson = False) -> None:
 @rules.command("set")
 def set_rule(pattern: Pattern, keep: Keep) -> None:
     """Say what is kept of a site or path from now on."""
-    call("POST", "/api/rules", pattern=pattern, keep=keep.value)
-    print(f"Kept of {plain(pattern)} from now on: {KEPT[keep].lower()}.")
+    with access() as engine:
+        engine.call("POST", "/api/rules", pattern=pattern, keep=keep.value)
+        print(f"Kept of {plain(pattern)} from now on: {KEPT[keep].lower()}.", flush=True)
+        matched = {"site": pattern, "excluded": True}
+        if (
+            keep == Keep.NOTHING
+            and (found := engine.call("POST", "/api/forget/preview", **matched))["visits"]
+        ):
+            if not sys.stdin.isatty():
+                log.info(
+                    "%s from before can be erased with `wayside forget --site`.",
+                    counted(found["visits"], "visit"),
+                )
+            elif forget.agrees(found):
+                forget.carry_out(engine, matched)
 
 
 @rules.command("unset")
@@ -77,3 +96,10 @@ def undo(number: int) -> None:
     """Take back a refusal."""
     call("DELETE", "/api/feedback/{id}", id=number)
     print("Undone.")
+
+
+def set_setting(name: str, value: str) -> None:
+    """Change a setting at once, such as nudges, keep_days, feeds, wikipedia, arxiv or searxng."""
+    if name not in (known := call("GET", "/api/settings")):
+        raise WaysideError(f"`{name}` is none of {', '.join(known)}. The others are in settings.toml.")
+    print(f"{name} = {json.dumps(call('POST', '/api/settings', **{name: value})[name])}")

@@ -9,9 +9,10 @@ import numpy as np
 from wayside import refit
 from wayside.evaluate.moments import KEPT, Key, Moment
 from wayside.learn import maxent
-from wayside.learn.sessions import DAY, Trail
+from wayside.learn.sessions import Trail
 from wayside.suggest.candidates import FEATURES, Lane
 from wayside.suggest.ranking import PAIR_EVIDENCE
+from wayside.times import DAY
 
 TOP = 5
 FAVOURITES = 20

@@ -12,11 +12,12 @@ from wayside.engine import Engine
 from wayside.errors import WaysideError
 from wayside.evaluate.replay import step
 from wayside.learn.maxent import Choice, Weights
-from wayside.learn.sessions import DAY, Trail
+from wayside.learn.sessions import Trail
 from wayside.store import pages
 from wayside.suggest.candidates import LANES, Lane
 from wayside.suggest.context import Context
 from wayside.suggest.lessons import Question, Tutor
+from wayside.times import DAY
 
 KEPT = 30  # of each ranking: enough for five to be left without the 20 most visited pages
 FRECENCY_HALF_LIFE = 30 * DAY  # as in Firefox
@@ -67,8 +68,8 @@ def record(engine: Engine, entries: Iterable[object]) -> Record:
     found, tutor = Record(), Tutor()
     notes = WeakKeyDictionary[Question, tuple[str | None, int, Weights]]()
 
-    def review(everything: bool) -> None:
-        for question, after in tutor.review(engine.timeline.trail, everything):
+    def review(now: float) -> None:
+        for question, after in tutor.review(engine.timeline.trail, now):
             nudge, fitted, weights = notes[question]
             for lane, moment in _moments(question, question.sequel(after), fitted, engine):
                 found.moments[lane].append(moment)
@@ -89,11 +90,11 @@ def record(engine: Engine, entries: Iterable[object]) -> Record:
             continue
         page = pages.find(engine.db, visit.url) if isinstance(visit, Visit) else None
         if answer and page and (context := engine.timeline.after_visit(page.id, visit.time.timestamp())):
-            question, behaviour = engine.question(context), engine.knowledge.behaviour
+            question, behaviour = engine.adviser.question(context), engine.knowledge.behaviour
             notes[question] = answer["nudge"], behaviour.visits, behaviour.weights_of("nudge")
             tutor.ask(question)
-            review(everything=False)
-    review(everything=True)
+            review(context.time)
+    review(np.inf)
     return found
 
 

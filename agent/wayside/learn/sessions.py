@@ -20,7 +20,6 @@ from numpy.typing import NDArray
 
 from wayside.arrays import Bools, Floats, Ints
 
-DAY = 86_400
 TIME_OUT = 30 * 60
 MIN_STAY = 3  # seconds; anything shorter is a redirect or a slip
 MAX_INFERRED = 5 * 60  # the most attention that the gap to the next visit can vouch for
@@ -70,7 +69,8 @@ class Trail:
     origin_site: Ints
 
     @classmethod
-    def of(cls, visits: Visits, breaks: Sequence[Break]) -> Self:
+    def of(cls, visits: Visits, breaks: Sequence[Break], earlier: "Trail | None" = None) -> Self:
+        """With `earlier`, the visits begin a session after those, and only they are in the result."""
         time, page, site, window = (visits[name].copy() for name in ("time", "page", "site", "window"))
         opens = _openings(visits, breaks)
         session = np.cumsum(opens) - 1
@@ -83,7 +83,11 @@ class Trail:
         before = _last_stays(session, window, stayed)
         origin = np.where(before >= 0, page[before], NO_PAGE)
         origin_site = np.where(before >= 0, site[before], 0)
-        _follow_referrers(visits, stayed, origin, origin_site)
+        if visits["referrer"].any():
+            known = [(earlier.page, earlier.site, earlier.stayed)] if earlier else []
+            _follow_referrers(visits["referrer"], [*known, (page, site, stayed)], origin, origin_site)
+        if earlier:
+            session += earlier.session[-1] + 1
         return cls(time, page, site, window, session, attention, stayed, first, returned, origin, origin_site)
 
     def __len__(self) -> int:
@@ -91,6 +95,9 @@ class Trail:
 
     def __getitem__(self, rows: slice | Bools | Ints) -> Self:
         return type(self)(*(column[rows] for column in vars(self).values()))
+
+    def __add__(self, later: Self) -> Self:
+        return type(self)(*map(np.concatenate, zip(vars(self).values(), vars(later).values(), strict=True)))
 
     def start_of(self, row: int) -> int:
         """Where the session that holds this row begins."""
@@ -137,11 +144,12 @@ def _last_stays(session: Ints, window: Ints, stayed: Bools) -> Ints:
     return before
 
 
-def _follow_referrers(visits: Visits, stayed: Bools, origin: Ints, origin_site: Ints) -> None:
-    referrer = visits["referrer"]
-    if referrer.any():
-        # A referrer that nobody stays on is a redirect, and the window knows better.
-        site_of = np.zeros(max(referrer.max(), visits["page"].max()) + 1, np.int32)
-        site_of[visits["page"][stayed]] = visits["site"][stayed]
-        known = site_of[referrer] > 0
-        origin[known], origin_site[known] = referrer[known], site_of[referrer[known]]
+def _follow_referrers(
+    referrer: Ints, visits: list[tuple[Ints, Ints, Bools]], origin: Ints, origin_site: Ints
+) -> None:
+    """A referrer that nobody stays on is a redirect, and the window knows better."""
+    page, site, stayed = map(np.concatenate, zip(*visits, strict=True))
+    site_of = np.zeros(max(referrer.max(), page.max()) + 1, np.int32)
+    site_of[page[stayed]] = site[stayed]
+    known = site_of[referrer] > 0
+    origin[known], origin_site[known] = referrer[known], site_of[referrer[known]]

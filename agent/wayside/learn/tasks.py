@@ -24,6 +24,7 @@ MIN_SESSIONS = 2  # an item that is in one session only ties nothing together
 HELD_OUT = 0.25
 SAME_TASK = 0.5  # the Bhattacharyya overlap at which a refitted task keeps its id
 TRANSITION_PRIOR = 0.5
+SWITCH = 2.0  # the log odds against a change of task between two pages
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,21 @@ class Tasks:
         sums[WINDOW:] -= sums[:-WINDOW].copy()
         dominant: Ints = np.argmax(sums + np.log(self.prior), axis=1)
         return dominant
+
+    def segment(self, session: Ints) -> list[int]:
+        """The likeliest task of each page, given the whole session, or -1 where nothing is known of it.
+
+        The sliding window notices a change late. In hindsight it can be put where it happened.
+        """
+        evidence = self.evidence(session)
+        scores, sources = np.log(self.prior), []
+        for row in evidence:
+            sources.append(np.where(scores >= scores.max() - SWITCH, np.arange(len(scores)), scores.argmax()))
+            scores = np.maximum(scores, scores.max() - SWITCH) + row
+        path = [int(scores.argmax())]
+        for source in sources[:0:-1]:
+            path.append(int(source[path[-1]]))
+        return path[::-1] if evidence.any() else [-1] * len(session)
 
     def after(self, window: Ints, candidates: Floats) -> Ints:
         """The dominant task once the window has moved on to each candidate, given their evidence."""

@@ -13,7 +13,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wayside.learn.sessions import DAY, Trail
+from wayside.learn.sessions import Trail
+from wayside.times import DAY
 
 Path = tuple[int, ...]
 """A page's categories, from the top of the tree down to its cluster."""
@@ -28,6 +29,8 @@ class Transaction:
     day: int
     paths: tuple[Path, ...]
     """One for each page, in the order visited."""
+    pages: tuple[int, ...] = ()
+    start: float = 0
 
     @property
     def items(self) -> frozenset[int]:
@@ -47,13 +50,15 @@ def cut(trail: Trail, paths: Mapping[int, Path], window: float) -> list[Transact
     for session in trail[trail.stayed].sessions():
         # A session that runs past midnight is still one occasion.
         day = int(session.time[0] // DAY)
-        pieces: list[list[Path]] = []
+        pieces: dict[float, list[int]] = {}
         opened = -np.inf
         for time, page in zip(session.time.tolist(), session.page.tolist(), strict=True):
-            if path := paths.get(page):
+            if paths.get(page):
                 if time - opened > window:
-                    pieces.append([])
-                    opened = time
-                pieces[-1].append(path)
-        transactions += [Transaction(day, tuple(piece)) for piece in pieces]
+                    pieces[opened := time] = []
+                pieces[opened].append(page)
+        transactions += [
+            Transaction(day, tuple(map(paths.__getitem__, pages)), tuple(pages), start)
+            for start, pages in pieces.items()
+        ]
     return transactions

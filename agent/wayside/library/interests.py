@@ -8,14 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wayside.errors import WaysideError
-from wayside.learn.interests import growth, repairs
-from wayside.learn.interests.tree import NOWHERE, ROOT, Node, Tree
+from wayside.learn.interests import growth, labels, repairs
+from wayside.learn.interests.tree import EDITED, HELD, NOWHERE, ROOT, Node, Tree
 from wayside.library import naming
 from wayside.library.outline import outline
 from wayside.library.phrasebook import Phrasebook
 from wayside.store import contents, interests
 from wayside.store.content_fit import Fitted
 from wayside.store.database import Database
+from wayside.text.folding import bare
 from wayside.text.vectors import Floats, Ids, Vectors
 
 MAX_NAME = 80
@@ -51,6 +52,38 @@ class Interests:
         nodes = (growth.classify(self._tree, vector) for vector in vectors)
         return np.array([NOWHERE if node == ROOT else node for node in nodes], np.int32)
 
+    def node(self, node: int) -> Node:
+        """To read from."""
+        if node != ROOT:
+            self._require(node)
+        return self._tree.nodes[node]
+
+    def nodes(self) -> list[Node]:
+        """All but the root, parents first."""
+        return self._tree.subtree(ROOT)[1:]
+
+    def named(self, name: str) -> list[int]:
+        """The interests with this number, or with this in their label."""
+        wanted = bare(name)
+        return [
+            node.id for node in self.nodes() if name == str(node.id) or wanted in bare(naming.shown(node))
+        ]
+
+    def sums(self, pages: Ids, values: NDArray[Any], top: int) -> NDArray[np.float64]:
+        """For each child of an interest, the sum of the rows of `values` whose pages are below it."""
+        children = self._tree.nodes[top].children
+        column = np.full(self._tree.next_id + 1, len(children))
+        for at, child in enumerate(children):
+            column[[below.id for below in self._tree.subtree(child)]] = at
+        sums = np.zeros((len(children) + 1, *values.shape[1:]))
+        np.add.at(sums, column[self._leaves_of(pages)], values)
+        return sums[:-1]
+
+    def is_searched(self, node: int) -> bool:
+        """Whether its terms may be sent to search services."""
+        allowed = any(self._tree.nodes[above].searched for above in self.path(node))
+        return allowed and not (self.is_muted(node) or self.is_private(node))
+
     def is_muted(self, node: int) -> bool:
         return any(self._tree.nodes[above].muted for above in self.path(node))
 
@@ -81,8 +114,7 @@ class Interests:
 
     def outgrown(self) -> list[int]:
         """The interests that have a child which has outgrown its label."""
-        below = self._tree.subtree(ROOT)[1:]
-        return list(dict.fromkeys(node.parent for node in below if naming.is_outgrown(node)))
+        return list(dict.fromkeys(node.parent for node in self.nodes() if naming.is_outgrown(node)))
 
     def relabel(self, parents: Iterable[int], limit: int | None = None) -> None:
         """Renew the labels that are due among these interests' children, or so many of them."""
@@ -95,11 +127,24 @@ class Interests:
         """The whole tree, as `wayside interests --json` prints it."""
         self.relabel(node.id for node in self._tree.subtree(ROOT))
 
-        def describe(node: Node) -> dict[str, Any]:
-            marks = {"private": self.is_private(node.id), "muted": self.is_muted(node.id)}
-            return {"label": naming.shown(node), "terms": node.terms.splitlines(), **marks}
+        return outline(self._db, self._tree, now, self.describe)
 
-        return outline(self._db, self._tree, now, describe)
+    def describe(self, node: Node) -> dict[str, Any]:
+        marks = {"private": self.is_private(node.id), "muted": self.is_muted(node.id)}
+        return {
+            "label": naming.shown(node),
+            "terms": node.terms.splitlines(),
+            **marks,
+            "searched": self.is_searched(node.id),
+        }
+
+    def unlabel_unless(self, is_known: Callable[[str], bool]) -> None:
+        """Drop each label that has a word which no page has any more. Pages move, so it may be anywhere."""
+        for node in self.nodes():
+            phrases = [*node.terms.splitlines(), *node.label.split(labels.JOINER)]
+            if not all(is_known(phrase) for phrase in phrases if phrase and not labels.is_stock(phrase)):
+                self._unlabel(node.id)
+        self._save()
 
     def rename(self, node: int, label: str) -> None:
         name = " ".join(label.split())
@@ -110,7 +155,27 @@ class Interests:
 
     def hold(self, node: int) -> None:
         """Keep an interest as it is, because a wish hangs on it."""
+        self._edit(node, HELD)
+        self._save()
+
+    def release(self, node: int) -> None:
+        """Let an interest change again, unless something else was said of it."""
+        if held := self._tree.nodes.get(node):
+            held.edited &= ~HELD
+            self._tree.changed_nodes.add(node)
+            self._save()
+
+    def set_searched(self, node: int, on: bool) -> None:
+        """Saying no to a part of an interest that is allowed leaves its other parts allowed."""
         self._edit(node)
+        for above in () if on else self.path(node)[:-1]:
+            if self._tree.nodes[above].searched:
+                self._edit(above).searched = False
+                for child in self._tree.nodes[above].children:
+                    self._edit(child).searched = True
+        for below in self._tree.subtree(node):
+            below.searched = on and below.id == node
+            self._tree.changed_nodes.add(below.id)
         self._save()
 
     def mute(self, node: int, on: bool) -> None:
@@ -147,9 +212,9 @@ class Interests:
         if not self.path(node):
             raise WaysideError(f"There is no interest {node}. `wayside interests` shows their numbers.")
 
-    def _edit(self, node: int) -> Node:
+    def _edit(self, node: int, how: int = EDITED) -> Node:
         self._require(node)
-        self._tree.nodes[node].edited = True
+        self._tree.nodes[node].edited |= how
         self._tree.changed_nodes.add(node)
         return self._tree.nodes[node]
 
@@ -162,12 +227,15 @@ class Interests:
         marks = (self._tree.nodes[above].private for above in reversed(self.path(node)))
         return next((bool(mark) for mark in marks if mark is not None), None)
 
-    def _by_interest(self, pages: Ids, test: Callable[[int], bool]) -> NDArray[np.bool_]:
+    def _leaves_of(self, pages: Ids) -> Ids:
         ids = np.asarray(pages, np.intp)
         known = (ids >= 0) & (ids < len(self.leaves))
         leaves = np.full(len(ids), NOWHERE)
         leaves[known] = self.leaves[ids[known]]
-        nodes, places = np.unique(leaves, return_inverse=True)
+        return leaves
+
+    def _by_interest(self, pages: Ids, test: Callable[[int], bool]) -> NDArray[np.bool_]:
+        nodes, places = np.unique(self._leaves_of(pages), return_inverse=True)
         return np.array([test(node) for node in nodes.tolist()], bool)[places]
 
     def _unlabel(self, node: int) -> None:
@@ -175,6 +243,12 @@ class Interests:
         for above in self._tree.lineage(node):
             above.label, above.terms, above.labelled = "", "", 0
             self._tree.changed_nodes.add(above.id)
+
+    def _drop_empty(self) -> None:
+        """An interest that has lost all its pages goes, with the name that its owner gave it."""
+        for node in reversed(self.nodes()):
+            if not (node.size or node.children):
+                self._tree.dissolve(node.id)
 
     def _namer(self) -> naming.Namer:
         return naming.Namer(self._db, self._tree, self._fitted, self._phrases.meanings, self.is_private)

@@ -1,6 +1,6 @@
 """The one way in to what pages are about."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,17 +9,18 @@ from numpy.typing import NDArray
 from wayside.learn.interests import growth
 from wayside.learn.interests.tree import NOWHERE, ROOT
 from wayside.library import reading, related
+from wayside.library.backlog import Backlog
 from wayside.library.interests import Interests
 from wayside.library.phrasebook import Phrasebook
-from wayside.library.refits import Fit
-from wayside.store import content_fit, contents
+from wayside.library.refits import Fit, without_terms
+from wayside.store import content_fit, contents, pages, unread
 from wayside.store.content_fit import Fitted
 from wayside.store.database import Database
 from wayside.text.boilerplate import REPEATS
 from wayside.text.embeddings import Embedder
 from wayside.text.fingerprints import Fingerprints, alike
 from wayside.text.space import Features, Space
-from wayside.text.vectors import Floats, Ids, Vectors, quantize
+from wayside.text.vectors import SCAN_ROWS, Floats, Ids, Vectors, quantize, unit
 
 FIRST_REFIT = 12  # changed pages
 REFIT_GROWTH, SETTLE_GROWTH = 0.25, 0.02
@@ -31,53 +32,74 @@ class Library(Interests):
     def __init__(self, db: Database) -> None:
         self._vectors = Vectors()
         self._fingerprints = Fingerprints()
-        self._rereading: list[int] = []
-        for pages, codes in contents.vectors(db):
-            self._vectors.put(pages, codes)
+        self.backlog = Backlog(db)
+        self._vectors.drop(pages.ever_added(db))  # makes room for all at once
+        for ids, codes in contents.vectors(db):
+            self._vectors.put(ids, codes)
         fitted = content_fit.load(db)
         super().__init__(db, fitted or Fitted(Space.unfitted()), self._vectors)
         self._stamp = contents.latest_stamp(db)
         for page, traits in contents.all_traits(db):
             self._note(page, traits)
 
-    def use(self, embedder: Embedder) -> None:
+    @property
+    def embedder(self) -> Embedder | None:
+        return self._phrases.embedder
+
+    @property
+    def space(self) -> Space:
+        return self._fitted.space
+
+    def use(self, embedder: Embedder | None) -> None:
         self._phrases = Phrasebook(embedder)
-
-    def behind(self) -> int:
-        """How many pages wait to be read again: for a rebuild, or for an embedding from the model in use."""
-        embedder = self._phrases.embedder
-        return len(self._rereading) + (contents.count_unembedded(self._db, embedder.name) if embedder else 0)
-
-    def catch_up(self, limit: int) -> None:
-        embedder = self._phrases.embedder
-        pages, self._rereading = self._rereading[:limit], self._rereading[limit:]
-        for page in pages or (contents.unembedded(self._db, embedder.name, limit) if embedder else ()):
-            self._learn(page, again=True)
-        self._save()
 
     def learn(self, page: int) -> None:
         """Represent and place a page that is new, or whose title or text has changed."""
-        others = self._learn(page)
+        others = self._learn(page, again=unread.take(self._db, page))
+        pages.count_links(self._db, page)
         # A site's first pages were read before anything could show what it repeats.
         if REPEATS <= len(others) < contents.OLDEST + contents.NEWEST:
             for other in others:
                 self._learn(other)
         self._save()
 
-    def remove(self, page: int) -> None:
-        """Unlearn a page that is about to be deleted."""
-        self._unlabel(self._tree.holder(page))
-        copies = self._withdraw(page)
-        contents.delete(self._db, page)
-        for copy in copies:
+    def place_read(self, enough: Callable[[], bool]) -> None:
+        """Place the pages of the backlog that have been read, until there were `enough` or a refit is due."""
+        for page, content in self.backlog.ready(self.embedder):
+            pages.count_links(self._db, page)
+            if content:
+                self._place(page, content)
+            if enough() or self.refit_due():
+                break
+        self._save()
+
+    def remove(self, gone: Collection[int]) -> None:
+        """Unlearn pages that are about to be deleted, or to lose their words."""
+        copies, terms = [], []
+        for page in gone:
+            self._unlabel(self._tree.holder(page))
+            copies += self._withdraw(page)
+            terms += [each.terms["term"] for each in contents.features(self._db, [page]).values()]
+            contents.delete(self._db, page)
+        self._drop_empty()
+        for copy in sorted({*copies}.difference(gone)):
             self._learn(copy, again=True)
+        if terms and (fitted := without_terms(self._fitted, np.concatenate(terms), len(terms))):
+            self._fitted = fitted
+            content_fit.save(self._db, fitted)
         self._save()
 
     def vectors(self, pages: Ids) -> Floats:
         return self._vectors[pages]
 
+    def centre(self, node: int) -> Floats:
+        return unit(self.node(node).total)
+
     def phrase_vectors(self, texts: Sequence[str]) -> Floats:
         return self._phrases.vectors(self._fitted.space, texts)
+
+    def phrase_features(self, text: str) -> Features:
+        return self._phrases.features(text)
 
     def phrase_meanings(self, texts: Sequence[str]) -> Floats:
         """Unit rows for comparing phrases with each other, which the bare embedding does best."""
@@ -91,6 +113,12 @@ class Library(Interests):
 
     def related(self, page: int, allowed: NDArray[np.bool_], count: int) -> list[related.Match]:
         return related.related(self._db, self._fitted.space, self._vectors, page, allowed, count)
+
+    def meaning(self, text: str, allowed: NDArray[np.bool_] | None, count: int) -> dict[int, float]:
+        """The pages that mean most nearly what a text does, each with its cosine."""
+        return related.meaning(
+            self._db, self.space, self._vectors, self.phrase_features(text), allowed, count
+        )
 
     def shared_words(self, a: int, b: int) -> list[str]:
         return related.shared_words(self._db, self._fitted.space, a, b)
@@ -113,31 +141,31 @@ class Library(Interests):
     def adopt(self, fit: Fit) -> None:
         self._fitted = fit.fitted
         content_fit.save(self._db, fit.fitted)
-        kept = np.isin(fit.pages, contents.pages(self._db))
-        pages = np.array(fit.pages, np.intp)[kept]
-        self._vectors.put(pages, fit.vectors[kept])
-        contents.save_vectors(self._db, pages, fit.vectors[kept])
-        for _, page, _, features in list(contents.features_since(self._db, fit.fitted.stamp)):
+        kept = np.flatnonzero(np.isin(fit.pages, contents.pages_until(self._db, fit.fitted.stamp)))
+        for rows in np.split(kept, range(SCAN_ROWS, len(kept), SCAN_ROWS)):
+            self._vectors.put(fit.pages[rows], fit.vectors[rows])
+            contents.save_vectors(self._db, fit.pages[rows], fit.vectors[rows])
+        for page, features in contents.features_between(self._db, fit.fitted.stamp, self._stamp):
             self._represent(page, features)
         growth.review_top(self._tree)
         self._save()
 
     def rebuild(self) -> None:
-        """Have every page read and placed again, by `catch_up`. Edited interests keep their pages."""
-        self._rereading = contents.worded_pages(self._db)
+        """Have every page read and placed again. Edited interests keep their pages."""
+        unread.add_worded(self._db)
         for node in self._tree.nodes.values():
             node.labelled = 0
 
     def _learn(self, page: int, again: bool = False) -> list[int]:
-        source = contents.source(self._db, page)
-        known = contents.traits(self._db, page)
-        if not source or not (known or reading.says_anything(source)):
+        """Gives the other pages of its site that were looked at, if the page is new."""
+        if not (found := reading.subject(self._db, page)):
             return []
-        others = contents.site_sample(self._db, source.site, page)
-        wording = reading.subject_wording(source, list(others.values()))
-        if known and known.digest == reading.digest(wording) and not again:
-            return []
-        content = reading.read(source, wording, self._phrases.embedder)
+        (source, wording, others), known = found, contents.traits(self._db, page)
+        if again or not known or known.digest != reading.digest(wording):
+            self._place(page, reading.read(source, wording, self.embedder))
+        return [] if known else others
+
+    def _place(self, page: int, content: contents.Content) -> None:
         keeper = growth.keeper(self._tree, page)
         copies = self._withdraw(page)
         traits = content.traits
@@ -154,7 +182,6 @@ class Library(Interests):
         self._note(page, traits)
         for copy in copies:
             self._learn(copy, again=True)
-        return [] if known else list(others)
 
     def _note(self, page: int, traits: contents.Traits) -> None:
         self._tree.mark(page, bool(traits.sensitive))

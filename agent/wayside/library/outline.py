@@ -1,9 +1,11 @@
 """The tree as nested dictionaries, with each interest's prominence."""
 
-from collections import Counter
 from collections.abc import Callable
-from math import fsum, log1p
+from math import fsum
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from wayside.learn.interests.tree import ROOT, Node, Tree
 from wayside.store import interests
@@ -11,6 +13,15 @@ from wayside.store.database import Database
 
 HALF_LIFE = 30 * 86400
 USUAL_DWELL = 30.0  # seconds; also stands in for a dwell that is not known
+LATEST = 30_000  # visits; older ones have faded to nothing
+
+
+def prominence(
+    pages: NDArray[Any], times: NDArray[Any], dwells: NDArray[Any], now: float
+) -> NDArray[np.float64]:
+    """By page id. By the logarithm, a tab left open for an hour does not outweigh a week of reading."""
+    weights = np.log1p(np.nan_to_num(dwells, nan=USUAL_DWELL) / USUAL_DWELL)
+    return np.bincount(pages.astype(int), weights * 0.5 ** ((now - times).clip(0) / HALF_LIFE)).astype(float)
 
 
 def outline(
@@ -21,11 +32,8 @@ def outline(
         for node in tree.nodes.values()
     }
     addresses = interests.addresses(db, {page for pages in held.values() for page in pages})
-    attention: dict[int, float] = Counter()  # type: ignore[assignment]
-    for page, time, dwell in interests.attention(db):
-        # By the logarithm, a tab left open for an hour does not outweigh a week of reading.
-        weight = log1p((USUAL_DWELL if dwell is None else dwell) / USUAL_DWELL)
-        attention[page] += weight * 0.5 ** (max(now - time, 0) / HALF_LIFE)
+    pages, times, dwells = interests.attention(db, LATEST)
+    attention = prominence(pages, times, dwells, now).tolist()
 
     def branch(node: Node) -> dict[str, Any]:
         children = [branch(tree.nodes[child]) for child in node.children]
@@ -34,7 +42,9 @@ def outline(
             "id": node.id,
             **describe(node),
             "size": len(pages) + sum(child["size"] for child in children),
-            "prominence": fsum([attention[page] for page in pages] + [c["prominence"] for c in children]),
+            "prominence": fsum(
+                [*(attention[p] for p in pages if p < len(attention)), *(c["prominence"] for c in children)]
+            ),
             "children": sorted(children, key=lambda child: (-child["prominence"], child["id"])),
             "pages": [addresses[page] for page in pages],
         }

@@ -13,36 +13,36 @@ from wayside.text.terms import bag
 from wayside.text.vectors import WIDTH, Floats, unit
 from wayside.text.words import term, words
 
-CACHED = 8192
+CACHED = 4096
 
 
 class Phrasebook:
     def __init__(self, embedder: Embedder | None) -> None:
         self.embedder = embedder
-        self._features = lru_cache(CACHED)(self._read)
+        self.features = lru_cache(CACHED)(self._read)
 
     def _read(self, text: str) -> Features:
         terms = bag([*map(term, words(text))])
         return Features(terms, reading.embed(text if len(terms) else "", self.embedder))
 
     def vectors(self, space: Space, texts: Sequence[str]) -> Floats:
-        vectors = [space.vector(self._features(text)) for text in texts]
+        vectors = [space.vector(self.features(text)) for text in texts]
         return np.array(vectors, np.float32).reshape(len(texts), WIDTH)
 
     def meanings(self, texts: Sequence[str]) -> Floats:
         """The bare embeddings, as unit rows."""
         rows = np.zeros((len(texts), self.embedder.width if self.embedder else 0), np.float32)
         for row, text in enumerate(texts):
-            if embedding := self._features(text).embedding:
+            if embedding := self.features(text).embedding:
                 rows[row] = embedding.codes
         return unit(rows)
 
     def familiarity(self, space: Space, texts: Sequence[str]) -> Floats:
         """The share of the person's pages that have each text's rarest term."""
         vocabulary = space.vocabulary
-        rows = (vocabulary.rows(self._features(text).terms["term"]) for text in texts)
+        rows = (vocabulary.rows(self.features(text).terms["term"]) for text in texts)
         counts = [vocabulary.frequencies[each].min() - 1 if len(each) else 0 for each in rows]
         return np.array([count / (vocabulary.pages + 5) for count in counts], np.float32)
 
     def is_sensitive(self, text: str) -> bool:
-        return is_sensitive(words(text), (), reading.closeness(self._features(text).embedding, self.embedder))
+        return is_sensitive(words(text), (), reading.closeness(self.features(text).embedding, self.embedder))

@@ -7,7 +7,9 @@ from zlib import crc32
 
 from wayside.capture.urls import is_front_page, search_query
 from wayside.learn.interests.sensitive import PROBES, is_sensitive
+from wayside.store import contents
 from wayside.store.contents import Content, Source, Traits
+from wayside.store.database import Database
 from wayside.text.boilerplate import Wording, own_wording
 from wayside.text.embeddings import Embedder
 from wayside.text.fingerprints import fingerprint
@@ -20,12 +22,20 @@ from wayside.text.words import term, words
 MIN_TEXT = 12  # terms; fewer are too few to call two pages duplicates by
 
 
-def says_anything(source: Source) -> bool:
+def subject(db: Database, page: int) -> tuple[Source, Wording, list[int]] | None:
+    """The page, the words that say what it is about, and the pages that showed what its site repeats."""
+    source = contents.source(db, page)
+    if not source or not (_says_anything(source) or contents.traits(db, page)):
+        return None
+    others = contents.site_sample(db, source.site, page)
+    return source, _subject_wording(source, list(others.values())), list(others)
+
+
+def _says_anything(source: Source) -> bool:
     return any(source.wording) or bool(search_query(source.url)) or is_sensitive(address_words(source.url))
 
 
-def subject_wording(source: Source, others: list[Wording]) -> Wording:
-    """The words that say what a page is about."""
+def _subject_wording(source: Source, others: list[Wording]) -> Wording:
     if query := search_query(source.url):
         return Wording(query, "")
     # A front page's text is today's mix of everything on the site.
@@ -53,7 +63,6 @@ def read(source: Source, wording: Wording, embedder: Embedder | None) -> Content
     # What a site repeats in every title may be just what gives it away.
     heading = [*words(source.wording.title), *address_words(source.url)]
     traits = Traits(
-        site=source.site,
         digest=digest(wording),
         front=is_front_page(source.url) and not search_query(source.url),
         original=None,

@@ -1,58 +1,64 @@
 """The heavy part of learning, which can run in another process while pages keep arriving."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wayside.store import contents
 from wayside.store.content_fit import Fitted
 from wayside.store.database import Database
-from wayside.text.space import Features, Space
-from wayside.text.vectors import WIDTH, Codes, quantize
+from wayside.text.space import Space
+from wayside.text.terms import Vocabulary
+from wayside.text.vectors import WIDTH, Codes, Ids, quantize
 
 SAMPLE = 10_000  # pages that the space is fitted to
 OPENINGS, OPENING_LENGTH = 2000, 1000  # pages, and characters of each, in which collocations are sought
 
 
 @dataclass(frozen=True)
-class Snapshot:
-    stamp: int
-    pages: dict[int, Features]
-    sample: list[int]
-    openings: list[str]
-
-
-@dataclass(frozen=True)
 class Fit:
     fitted: Fitted
-    pages: list[int]
+    pages: Ids
     vectors: Codes  # of every page, so that adopting has next to nothing to compute
 
 
-def snapshot(db: Database) -> Snapshot:
-    stamp, pages, typical = 0, {}, []
-    # One statement sees one state of the database, whatever is written meanwhile.
-    for stamp, page, is_typical, features in contents.features_since(db, 0):  # noqa: B007
-        pages[page] = features
-        if is_typical:
-            typical.append(page)
-    drawn = np.random.default_rng(0).permutation(sorted(typical))
-    openings = contents.openings(db, drawn[:OPENINGS], OPENING_LENGTH)
-    return Snapshot(stamp, pages, sorted(drawn[:SAMPLE].tolist()), openings)
-
-
-def refit(snapshot: Snapshot) -> Fit:
+def refit(db: Database) -> Fit:
+    """A page that changes meanwhile gets a later stamp, and its vector when the fit is adopted."""
+    stamp = contents.latest_stamp(db)
+    drawn = np.random.default_rng(0).permutation(contents.typical_pages(db))
     space, pairs = Space.unfitted(), []
-    if sample := [snapshot.pages[page] for page in snapshot.sample]:
+    if sample := [each for _, each in sorted(contents.features(db, drawn[:SAMPLE]).items())]:
         from wayside.text.collocations import collocations
         from wayside.text.latent import fit_space
 
         models = Counter(page.embedding.model for page in sample if page.embedding)
         space = fit_space(sample, max(models, key=models.__getitem__, default=""))
-        pairs = collocations(snapshot.openings)
-    vectors = np.zeros((len(snapshot.pages), WIDTH), np.int8)
-    for row, features in enumerate(snapshot.pages.values()):
-        vectors[row] = quantize(space.vector(features))
-    fitted = Fitted(space, frozenset(pairs), snapshot.stamp, len(snapshot.pages))
-    return Fit(fitted, list(snapshot.pages), vectors)
+        pairs = collocations(contents.openings(db, drawn[:OPENINGS], OPENING_LENGTH))
+    pages = np.zeros(len(contents.pages_until(db, stamp)), np.intp)
+    vectors = np.zeros((len(pages), WIDTH), np.int8)
+    for row, (page, features) in enumerate(contents.features_between(db, 0, stamp)):
+        pages[row], vectors[row] = page, quantize(space.vector(features))
+    return Fit(Fitted(space, frozenset(pairs), stamp, len(pages)), pages, vectors)
+
+
+def without_terms(fitted: Fitted, terms: NDArray[np.uint32], pages: int) -> Fitted | None:
+    """The fit without the terms that only some removed pages may have brought, and that much nearer a refit.
+
+    `terms` has each of a page's terms once. None if nothing was fitted.
+    """
+    if not fitted.pages:
+        return None
+    space, vocabulary = fitted.space, fitted.space.vocabulary
+    left = vocabulary.frequencies - np.bincount(vocabulary.rows(terms), minlength=len(vocabulary.terms))
+    left[0] = vocabulary.frequencies[0]
+    kept = (left > 0) | (vocabulary.terms == 0)
+    lost = set(np.setdiff1d(terms, vocabulary.terms[kept]).tolist())
+    vocabulary = Vocabulary(vocabulary.terms[kept], left[kept].astype(np.int32), vocabulary.pages)
+    return replace(
+        fitted,
+        space=replace(space, vocabulary=vocabulary, latent=space.latent[kept]),
+        collocations=frozenset(pair for pair in fitted.collocations if lost.isdisjoint(pair)),
+        stamp=fitted.stamp - pages,
+    )

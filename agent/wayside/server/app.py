@@ -13,30 +13,36 @@ from wayside.capture.privacy import Rules
 from wayside.errors import WaysideError
 from wayside.operations import OPERATIONS, Operation
 from wayside.profile import Profile
-from wayside.server import guards
+from wayside.server import evaluation, guards, pages
 from wayside.server.bodies import read_fields, read_json
 from wayside.server.setup import Setup
 from wayside.server.worker import Worker
 from wayside.store import secrets, status
 
 MAX_VISITS_BODY, MAX_OTHER_BODY = 32 * 2**20, 64 * 2**10
+LARGE_BODIES = {"/api/feeds/opml": 4 * 2**20}
+BRING_FETCHES = ("/api/feeds", "/api/settings", "/api/interests")  # a change to these may make one due
 
 
 def application(
-    worker: Worker, profile: Profile, is_own: Callable[[str], bool], stop: Callable[[], None]
+    worker: Worker, profile: Profile, is_own: Callable[[str], bool], stop: Callable[[], None], demo: bool
 ) -> web.Application:
     # The event loop has a connection of its own, so that checking a token never waits for the engine.
     engine, reader = worker.engine, profile.connect()
 
+    started = int(time.time())  # something may have been forgotten while no daemon ran
+
     def answer(value: object) -> web.Response:
-        headers = {"Wayside-Rules": _version(engine.rules)}
+        headers = {"Wayside-Rules": f"{_version(engine.rules)}.{started}-{engine.forgettings}"}
         return web.Response(body=msgspec.json.encode(value), content_type="application/json", headers=headers)
 
     async def visits(request: web.Request) -> web.Response:
         entries = await read_json(request.clone(client_max_size=MAX_VISITS_BODY))
         if not isinstance(entries, list):
             raise WaysideError("The body must be a JSON array of visits.")
-        receipt = await worker.run(engine.receive, entries, "import" in request.query)
+        if imported := "import" in request.query:
+            worker.await_more_imports()
+        receipt = await worker.run(engine.receive, entries, imported, time.time())
         worker.wake()
         return answer(receipt)
 
@@ -60,13 +66,20 @@ def application(
     async def state(_: web.Request) -> web.Response:
         # Work moves from the inbox to the engine, so they are read in that order.
         figures = status.read(reader)
-        return answer(figures | {"pending": figures["pending"] + await worker.unlearned()})
+        figures["pending"] += await worker.unlearned()
+        return answer(figures | {"trouble": " ".join({*worker.troubles.values()}) or None, "demo": demo})
 
     async def perform(operation: Operation, request: web.Request) -> web.Response:
-        given = {**request.query, **await read_fields(request), **request.match_info}
-        await worker.learn_live()
-        result = await worker.run(operation, engine, given)
-        worker.wake()
+        limit = LARGE_BODIES.get(request.path)
+        fields = await read_fields(request.clone(client_max_size=limit) if limit else request)
+        result = await worker.answer(
+            partial(operation, engine, {**request.query, **fields, **request.match_info})
+        )
+        if request.method != "GET":
+            worker.hurry(
+                *["fetching"] * request.path.startswith(BRING_FETCHES),
+                *["imports"] * (request.path == "/api/settle"),
+            )
         return answer(result)
 
     guard = guards.guard(lambda token: is_own(token) or secrets.is_token(reader, token, time.time()))
@@ -75,7 +88,13 @@ def application(
     app.add_routes(
         [web.post("/api/pair", pair), web.get("/api/hello", hello), web.post("/api/stop", shut_down)]
     )
-    app.add_routes(Setup(worker, profile, reader).routes())
+    if demo:
+        from wayside.demo import site
+
+        app.add_routes(site.routes(worker))
+    app.add_routes(
+        [*Setup(worker, profile, reader).routes(), *pages.routes(worker), *evaluation.routes(worker, profile)]
+    )
     for (method, path), operation in OPERATIONS.items():
         app.router.add_route(method, path, partial(perform, operation))
     return app

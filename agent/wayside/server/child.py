@@ -1,4 +1,4 @@
-"""The low-priority process that runs refits, so that their libraries and memory leave with it.
+"""The low-priority process that refits, and reads imported pages. Its memory leaves with it.
 
 Jobs and results are pickled over its pipes, each after its length. It ends when its input does, so
 it cannot outlive a daemon that was killed by more than one job.
@@ -12,10 +12,14 @@ import struct
 import sys
 from asyncio.subprocess import PIPE, Process
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from wayside import refit
+from wayside.library.backlog import Batch
+from wayside.server import logs
 from wayside.store.database import connect
+from wayside.text.embeddings import Embedder
 
 LENGTH = struct.Struct("!Q")
 
@@ -25,7 +29,7 @@ class Child:
         self._database = database
         self._process: Process | None = None
 
-    async def run(self, job: refit.Job) -> refit.Result:
+    async def run(self, job: refit.Job, model: Path | None) -> refit.Result:
         # -P keeps the folder that the daemon was started in off the child's import path.
         command = (sys.executable, "-P", "-m", __name__, self._database)
         self._process = self._process or await asyncio.create_subprocess_exec(
@@ -34,7 +38,7 @@ class Child:
         jobs, results = self._process.stdin, self._process.stdout
         assert jobs
         assert results
-        jobs.write(_framed(job))
+        jobs.write(_framed((job, model)))
         await jobs.drain()
         (size,) = LENGTH.unpack(await results.readexactly(LENGTH.size))
         result: refit.Result = pickle.loads(await results.readexactly(size))
@@ -57,11 +61,13 @@ def _framed(value: object) -> bytes:
 def _serve(database: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
-        os.nice(10)
+        os.nice(19)
+    logs.keep_discreet()
     jobs, results, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
-    db = connect(database)
+    db, load = connect(database), cache(Embedder)
     while header := jobs.read(LENGTH.size):
-        results.write(_framed(refit.run(pickle.loads(jobs.read(*LENGTH.unpack(header))), db)))
+        job, model = pickle.loads(jobs.read(*LENGTH.unpack(header)))
+        results.write(_framed(refit.run(job, db, load(model) if model and isinstance(job, Batch) else None)))
         results.flush()
 
 

@@ -1,11 +1,14 @@
 """Running the daemon in the foreground."""
 
 import asyncio
+import gc
 import logging
 import os
 import secrets
 import signal
 import socket
+import sys
+from collections.abc import Callable
 from contextlib import suppress
 
 from aiohttp import web
@@ -14,18 +17,24 @@ from wayside import version
 from wayside.engine import Engine
 from wayside.errors import WaysideError
 from wayside.profile import Daemon, Profile
+from wayside.server import logs, memory
 from wayside.server.app import application
 from wayside.server.child import Child
 from wayside.server.worker import Worker
 
 MAX_REQUEST_LINE = 2**17  # room for the longest address, escaped
+SWITCH_INTERVAL = 0.0005  # seconds; the event loop must not wait long for the engine's thread
 
 log = logging.getLogger(__name__)
 
 
-def serve(profile: Profile, port: int | None) -> None:
+def serve(profile: Profile, port: int | None, demo: Callable[[Daemon], object] | None = None) -> None:
+    """With `demo` it serves the made-up site too, and calls that once it listens."""
     settings = profile.settings()
     port = settings.port if port is None else port
+    logs.keep_discreet()
+    memory.share_one_heap()
+    sys.setswitchinterval(SWITCH_INTERVAL)
     while True:
         with profile.writer(wait=1) as mine:
             if mine:
@@ -37,14 +46,18 @@ def serve(profile: Profile, port: int | None) -> None:
                         f"Cannot use port {port}: {os.strerror(error.errno or 0)}. {advice}."
                     ) from error
                 return asyncio.run(
-                    _serve(profile, Engine(profile.connect(), settings, profile.settings_file), listener)
+                    _serve(
+                        profile, Engine(profile.connect(), settings, profile.settings_file), listener, demo
+                    )
                 )
         if daemon := profile.daemon():
             raise WaysideError(f"Wayside is already running at {daemon.url} (process {daemon.pid}).")
         log.info("Waiting for another command to finish with this profile.")
 
 
-async def _serve(profile: Profile, engine: Engine, listener: socket.socket) -> None:
+async def _serve(
+    profile: Profile, engine: Engine, listener: socket.socket, demo: Callable[[Daemon], object] | None
+) -> None:
     daemon = Daemon(listener.getsockname()[1], os.getpid(), secrets.token_urlsafe(32), version.build())
     worker = Worker(engine, Child(profile.database))
 
@@ -53,7 +66,7 @@ async def _serve(profile: Profile, engine: Engine, listener: socket.socket) -> N
 
     # An access log would be a second, unguarded history.
     stop = asyncio.Event()
-    app = application(worker, profile, is_own, stop.set)
+    app = application(worker, profile, is_own, stop.set, bool(demo))
     runner = web.AppRunner(app, access_log=None, max_line_size=MAX_REQUEST_LINE, shutdown_timeout=2)
     await runner.setup()
     await web.SockSite(runner, listener).start()
@@ -63,7 +76,12 @@ async def _serve(profile: Profile, engine: Engine, listener: socket.socket) -> N
     working = asyncio.create_task(worker.work())
     profile.stop_mark.unlink(missing_ok=True)
     profile.announce(daemon)
-    log.info("Listening on %s. `wayside pair` connects a browser.", daemon.url)
+    # What is loaded by now stays, and collecting among it would hold requests up.
+    gc.freeze()
+    if demo:
+        demo(daemon)
+    else:
+        log.info("Listening on %s. `wayside pair` connects a browser.", daemon.url)
     try:
         await stop.wait()
     finally:

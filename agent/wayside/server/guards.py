@@ -8,10 +8,14 @@ from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
 from wayside.errors import WaysideError
+from wayside.store import database
 
 OPEN_PATHS = {"/api/pair", "/api/hello"}
 PAGES = "/wayside/"  # files that hold nothing of the person's
-POLICY = "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+)
 EXTENSION_SCHEMES = ("chrome-extension://", "moz-extension://")
 
 log = logging.getLogger(__name__)
@@ -56,8 +60,10 @@ async def errors(request: web.Request, handler: Handler) -> web.StreamResponse:
     except web.HTTPClientError as error:
         response = refusal(error.status, error.text or error.reason)
     except apsw.Error as error:
-        log.error("The database refused: %s", error)
-        response = refusal(503, f"Wayside cannot use its database right now: {error}")
+        log.error("The database refused: %s", type(error).__name__)
+        response = refusal(503, database.trouble(error))
     response.headers.update({"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"})
     response.headers.update({"Content-Security-Policy": POLICY, "Referrer-Policy": "same-origin"})
+    # A browser would otherwise look up the host of every link in view.
+    response.headers["X-DNS-Prefetch-Control"] = "off"
     return response

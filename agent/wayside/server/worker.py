@@ -1,24 +1,32 @@
-"""The engine's thread, and the learning that goes on between requests. Idle, it waits on an event."""
+"""The engine's thread, and the work that goes on between requests. Idle, it waits on an event."""
 
 import asyncio
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
 from threading import Thread
 from typing import Any, TypeVar
 
+import apsw
+
 from wayside import refit
+from wayside.discovery import errands
 from wayside.engine import Engine
 from wayside.errors import WaysideError
+from wayside.forgetting.erasing import UNFINISHED
+from wayside.forgetting.forget import keep_house
 from wayside.model import load_embedder
+from wayside.server import memory
 from wayside.server.child import Child
-from wayside.store import inbox
+from wayside.store import database, inbox, status
 
-SLICE = 0.02  # seconds of learning before a waiting request gets its turn
+# Seconds of learning before a request gets its turn: while questions are being asked, and otherwise.
+SHORT_SLICE, LONG_SLICE, ASKED_LATELY = 0.002, 0.06, 5
 PATIENCE = 10  # seconds that a question waits for visits sent before it
-RETRY_FAILURE, RETRY_DOWNLOAD = 30, 15 * 60
+IMPORT_PAUSE = 1  # an import is recorded once it has stopped sending
+RETRY_FAILURE, RETRY_DOWNLOAD = 10, 15 * 60
+HOUSEKEEPING, ROUNDS = 6 * 3600, 10 * 60
 
 Value = TypeVar("Value")
 log = logging.getLogger(__name__)
@@ -29,27 +37,48 @@ class Worker:
         self.engine, self._child = engine, child
         self._thread = ThreadPoolExecutor(1, "engine")
         self._wake = asyncio.Event()
-        self._refit: asyncio.Task[None] | None = None
-        self._loading: asyncio.Task[None] | None = None
-        self._load_after = self._refit_after = 0.0
+        self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._not_before: dict[str, float] = {}
+        self._asked_at, self._worked = -ASKED_LATELY * 1.0, True
+        self._wanted: list[int] = []
+        self.troubles: dict[str, str] = {}
+        """Why a kind of work is held up."""
 
     async def run(self, function: Callable[..., Value], *arguments: Any) -> Value:
         return await asyncio.get_running_loop().run_in_executor(self._thread, function, *arguments)
 
+    async def answer(self, question: Callable[[], Value]) -> Value:
+        """What browsers have sent so far is learned first, so that the answer takes it into account."""
+        self._asked_at = time.monotonic()
+        deadline = self._asked_at + PATIENCE
+
+        def in_turn() -> tuple[Value] | None:
+            if time.monotonic() < deadline and "learning" not in self.troubles:
+                self._learn(imports=False)
+                if inbox.live(self.engine.db):
+                    return None
+            return (question(),)
+
+        try:
+            while not (answered := await self.run(in_turn)):
+                pass
+        finally:
+            self.wake()
+        return answered[0]
+
     def wake(self) -> None:
         self._wake.set()
 
-    async def learn_live(self) -> None:
-        """Learn what browsers have sent so far, so that an answer takes it into account."""
-        deadline = time.monotonic() + PATIENCE
-        while time.monotonic() < deadline and await self.run(self._learn_slice, False):
-            self.wake()
+    def hurry(self, *kinds: str) -> None:
+        for kind in kinds:
+            self._not_before.pop(kind, None)
+
+    def await_more_imports(self) -> None:
+        self._postpone("imports", IMPORT_PAUSE)
 
     async def unlearned(self) -> int:
-        """The work that is not in the inbox: pages to read again, and a refit."""
-        engine = self.engine
-        behind, due = await self.run(lambda: (engine.library.behind(), engine.settling or engine.refit_due()))
-        return behind + bool(self._refit or (due and time.monotonic() >= self._refit_after))
+        """The work that the database does not list."""
+        return await self.run(self.engine.unlearned) * ("job" not in self.troubles) + ("job" in self._tasks)
 
     async def work(self) -> None:
         try:
@@ -57,61 +86,111 @@ class Worker:
                 self._wake.clear()
                 try:
                     busy = await self._step()
+                    self.troubles.pop("learning", None)
                 except Exception as error:  # noqa: BLE001 - a full disk must not end learning for good
-                    log.error("Learning is held up, and will go on by itself: %s", type(error).__name__)
-                    with suppress(TimeoutError):
-                        await asyncio.wait_for(self._wake.wait(), RETRY_FAILURE)
-                    continue
+                    self._note_failure("learning", error)
+                    busy = False
                 if not busy:
                     await self._wake.wait()
         finally:
-            for task in filter(None, (self._refit, self._loading)):
+            for task in list(self._tasks.values()):
                 task.cancel()
             await self._child.stop()
             self._thread.shutdown(cancel_futures=True)
 
     async def _step(self) -> bool:
+        engine = self.engine
+        if not engine.embedder:
+            self._start("model", self._load_model)
+        may_take_job = "job" not in self._tasks and self._is_time("job") and self._is_time("imports")
+        busy, job, forgettings = await self.run(self._turn, may_take_job)
+        if job:
+            self._start("job", lambda: self._run_job(job, forgettings))
+        self._worked |= busy
+        if busy or "job" in self._tasks:
+            return busy
+        if errands.is_on(engine):
+            if self._wanted != (wanted := engine.adviser.knowledge.wanted):
+                self._wanted = wanted
+                self.hurry("fetching")
+            self._start("fetching", self._fetch)
+        if self._worked:
+            self._worked = False
+            await self._child.stop()
+            await self.run(memory.give_back)
+        return False
+
+    def _turn(self, may_take_job: bool) -> tuple[bool, refit.Job | None, int]:
+        """On the engine's thread: one slice of work, and the next job for the child."""
+        engine = self.engine
+        if self._is_time("housekeeping"):
+            keep_house(engine, time.time())
+            wait = 6 * RETRY_FAILURE if status.noted(engine.db, UNFINISHED) else HOUSEKEEPING
+            self._not_before["housekeeping"] = time.monotonic() + wait
+        busy = self._learn(self._is_time("imports")) or engine.do_chores(self._slice())
+        job = engine.next_job() if may_take_job else None
+        busy = busy or (may_take_job and not job and engine.relabel_some())
+        return busy, job, engine.forgettings
+
+    def _slice(self) -> Callable[[], bool]:
         now = time.monotonic()
-        if not (self.engine.embedder or self._loading) and now >= self._load_after:
-            self._loading = asyncio.create_task(self._load_model())
-        if not self._refit and now >= self._refit_after:
-            self._refit = (
-                asyncio.create_task(self._run_refits()) if await self.run(self.engine.refit_due) else None
-            )
-        # An import waits for a refit, as it would without the daemon. Browsing does not.
-        if await self.run(self._learn_slice, not self._refit):
-            return True
-        if not self._refit and await self.run(self.engine.library.behind) > 0:
-            await self.run(self.engine.reread_some)
-            return True
-        if self._refit:
+        deadline = now + (SHORT_SLICE if now - self._asked_at < ASKED_LATELY else LONG_SLICE)
+        return lambda: time.monotonic() > deadline or self._asked_at > now
+
+    def _learn(self, imports: bool) -> bool:
+        db, is_over = self.engine.db, self._slice()
+        if not (inbox.size(db, 1) if imports else inbox.live(db)):
             return False
-        await self._child.stop()
-        return await self.run(self.engine.relabel_some)
-
-    def _learn_slice(self, imports: bool) -> bool:
-        db, deadline = self.engine.db, time.monotonic() + SLICE
-
-        def waiting() -> bool:
-            return bool(inbox.size(db, 1)) if imports else inbox.holds_live(db)
-
-        if not waiting():
-            return False
-        self.engine.learn(lambda _: time.monotonic() > deadline or not waiting())
+        self.engine.learn(lambda: is_over() or not (imports or inbox.live(db)))
         return True
 
-    async def _run_refits(self) -> None:
+    def _is_time(self, kind: str) -> bool:
+        return time.monotonic() >= self._not_before.get(kind, 0)
+
+    def _postpone(self, kind: str, seconds: float) -> None:
+        self._not_before[kind] = time.monotonic() + seconds
+        asyncio.get_running_loop().call_later(seconds + 0.05, self.wake)
+
+    def _start(self, kind: str, work: Callable[[], Coroutine[None, None, None]]) -> None:
+        async def guarded() -> None:
+            try:
+                await work()
+                self.troubles.pop(kind, None)
+            except Exception as error:  # noqa: BLE001 - what is there serves until the next try succeeds
+                self._note_failure(kind, error)
+            finally:
+                del self._tasks[kind]
+                self.wake()
+
+        if kind not in self._tasks and self._is_time(kind):
+            self._tasks[kind] = asyncio.create_task(guarded())
+
+    def _note_failure(self, kind: str, error: Exception) -> None:
+        what = "A refit" if kind == "job" else kind.title()
+        known = database.trouble(error) if isinstance(error, apsw.Error) else None
+        said = known or f"{what} failed ({type(error).__name__}), and will be tried again."
+        if self.troubles.get(kind) != said:
+            log.error("%s", said, exc_info=None if known else error)
+        self.troubles[kind] = said
+        self._postpone(kind, RETRY_FAILURE)
+
+    async def _run_job(self, job: refit.Job, forgettings: int) -> None:
+        engine = self.engine
         try:
-            job: refit.Job | None
-            while job := await self.run(self.engine.next_refit):
-                await self.run(self.engine.adopt, await self._child.run(job))
-        except Exception as error:  # noqa: BLE001 - the last fit serves until the next one succeeds
-            log.error("A refit failed, and will be tried again: %s", type(error).__name__)
-            self._refit_after = time.monotonic() + RETRY_FAILURE
+            result = await self._child.run(job, engine.embedder.folder if engine.embedder else None)
+        except BaseException:
             await self._child.stop()
-        finally:
-            self._refit = None
-            self.wake()
+            engine.settling |= isinstance(job, refit.Snapshot)
+            raise
+        await self.run(lambda: engine.adopt(result) if engine.forgettings == forgettings else None)
+        self._worked = True
+        self.hurry("fetching")
+
+    async def _fetch(self) -> None:
+        from wayside.discovery.rounds import fetch_due
+
+        self._not_before["fetching"] = time.monotonic() + ROUNDS
+        await fetch_due(self.engine, self.run)
 
     async def _load_model(self) -> None:
         engine = self.engine
@@ -119,11 +198,11 @@ class Worker:
             await self.run(engine.use, await _in_background(load_embedder, engine.settings.model))
         except WaysideError as error:
             log.warning("Working on terms alone. %s", error)
-            self._load_after = time.monotonic() + (RETRY_DOWNLOAD if engine.settings.model else float("inf"))
+            self._not_before["model"] = time.monotonic() + (
+                RETRY_DOWNLOAD if engine.settings.model else float("inf")
+            )
             await self.run(engine.work_on_terms, str(error))
-        finally:
-            self._loading = None
-            self.wake()
+        self._worked = True
 
 
 async def _in_background(function: Callable[[str], Value], argument: str) -> Value:

@@ -26,7 +26,7 @@ def history(text: str) -> Iterator[Record]:
     for number, entry in enumerate(document, 1):
         place = f"Entry {number}"
         exported = isinstance(entry, dict) and "time_usec" in entry
-        yield _exported(place, entry) if exported else Record(place, entry)
+        yield _exported(place, entry) if exported else Record(place, entry, len(repr(entry)))
 
 
 def _exported(place: str, entry: dict[str, Any]) -> Record:

@@ -47,7 +47,7 @@ def read(path: Path, day_first: bool | None = None) -> Iterator[Record]:
 def _logged(lines: Iterator[log.Line]) -> Iterator[Record]:
     for line in lines:
         try:
-            yield Record(f"Line {line.number}", line.decode())
+            yield Record(f"Line {line.number}", line.decode(), len(line.text))
         except WaysideError as error:
             yield Record(f"Line {line.number}", fault=str(error))
 

@@ -19,7 +19,8 @@ class Record:
     place: str
     """Where it stands, as in "Line 3"."""
     entry: object = None
-    time: float = 0
+    size: int = 0
+    """About how many characters the entry has."""
     skipped: str = ""
     fault: str = ""
 
@@ -34,7 +35,7 @@ def visit(place: str, time: float, url: object, **fields: object) -> Record:
         moment = datetime.fromtimestamp(time, UTC).isoformat()
     except (OverflowError, OSError, ValueError):
         return Record(place, fault="its time is out of range")
-    return Record(place, {"time": moment, "url": url, **fields}, time)
+    return Record(place, {"time": moment, "url": url, **fields}, len(f"{url}{fields}"))
 
 
 def since_1970(number: float) -> float:

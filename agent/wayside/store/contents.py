@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import msgspec
 import numpy as np
@@ -29,7 +29,6 @@ class Source(NamedTuple):
 
 
 class Traits(NamedTuple):
-    site: int
     digest: int
     front: bool
     original: int | None
@@ -56,7 +55,8 @@ def source(db: Database, page: int) -> Source | None:
 
 def site_sample(db: Database, site: int, page: int) -> dict[int, Wording]:
     """The first and the latest of the site's other pages."""
-    others = "SELECT page FROM contents WHERE site = ?1 AND page != ?2 ORDER BY page"
+    others = """SELECT id FROM pages WHERE site = ?1 AND id != ?2
+        AND (title != '' OR id IN (SELECT page FROM texts)) ORDER BY id"""
     sql = f"""SELECT id, {_WORDING} FROM pages LEFT JOIN texts ON page = id WHERE id IN (
         SELECT * FROM ({others} LIMIT {OLDEST}) UNION SELECT * FROM ({others} DESC LIMIT {NEWEST}))"""
     return {other: Wording(title, text) for other, title, text in db.execute(sql, (site, page))}
@@ -70,10 +70,7 @@ def openings(db: Database, pages: Ids, length: int) -> list[str]:
 
 
 def save(db: Database, page: int, content: Content) -> None:
-    embedding = content.features.embedding
-    missing = ("" if len(content.features.terms) else None, b"", 0.0)
-    embedded = (embedding.model, embedding.codes.tobytes(), embedding.fluency) if embedding else missing
-    row = (page, *content.traits, content.features.terms.tobytes(), *embedded)
+    row = (page, *content.traits, *packed(content.features))
     db.execute(
         f"REPLACE INTO contents (page, {_TRAITS}, {_FEATURES}, phrases) VALUES ({'?, ' * len(row)}?)",
         (*row, msgspec.json.encode(content.phrases)),
@@ -98,14 +95,25 @@ def all_traits(db: Database) -> Iterator[tuple[int, Traits]]:
 
 def features(db: Database, pages: Iterable[int]) -> dict[int, Features]:
     rows = db.execute(f"SELECT page, {_FEATURES} FROM contents WHERE {_AMONG}", (as_list(map(int, pages)),))
-    return {row[0]: _features(*row[1:]) for row in rows}
+    return {row[0]: unpacked(*row[1:]) for row in rows}
 
 
-def features_since(db: Database, stamp: int) -> Iterator[tuple[int, int, bool, Features]]:
-    """The stamp, page, whether it is typical enough to fit to, and features of all that changed later."""
-    sql = f"""SELECT stamp, page, NOT front AND original IS NULL AND length(terms), {_FEATURES}
-        FROM contents WHERE stamp > ? ORDER BY stamp"""
-    return ((row[0], row[1], bool(row[2]), _features(*row[3:])) for row in db.execute(sql, (stamp,)))
+def features_between(
+    db: Database, after: int, until: int, batch: int = 2000
+) -> Iterator[tuple[int, Features]]:
+    """By stamp. In short statements, since an open one keeps the log from being erased."""
+    sql = (
+        f"SELECT stamp, page, {_FEATURES} FROM contents WHERE stamp > ? AND stamp <= ? ORDER BY stamp LIMIT ?"
+    )
+    while rows := db.execute(sql, (after, until, batch)).fetchall():
+        after = cast(int, rows[-1][0])
+        yield from ((page, unpacked(*rest)) for _, page, *rest in cast(list[Any], rows))
+
+
+def typical_pages(db: Database) -> list[int]:
+    """Those that a space may be fitted to."""
+    sql = "SELECT page FROM contents WHERE NOT front AND original IS NULL AND length(terms)"
+    return sorted(page for (page,) in db.execute(sql))
 
 
 def phrases(db: Database, pages: Iterable[int]) -> dict[int, Phrases]:
@@ -124,26 +132,6 @@ def latest_stamp(db: Database) -> int:
     return int(db.execute("SELECT max(seq) FROM sqlite_sequence WHERE name = 'contents'").get or 0)
 
 
-def unembedded(db: Database, model: str, limit: int) -> list[int]:
-    """Pages without an embedding from this model, newest first."""
-    sql = """SELECT * FROM (
-            SELECT page FROM contents WHERE model < ?1 ORDER BY model DESC, page DESC LIMIT ?2)
-        UNION ALL SELECT page FROM contents WHERE model > ?1 LIMIT ?2"""
-    return [page for (page,) in db.execute(sql, (model, limit))]
-
-
-def count_unembedded(db: Database, model: str) -> int:
-    sql = """SELECT (SELECT count(*) FROM contents WHERE model < ?1)
-        + (SELECT count(*) FROM contents WHERE model > ?1)"""
-    return int(db.execute(sql, (model,)).get)
-
-
-def worded_pages(db: Database) -> list[int]:
-    sql = """SELECT id FROM pages WHERE title != '' UNION SELECT page FROM texts
-        UNION SELECT page FROM contents"""
-    return [page for (page,) in db.execute(sql)]
-
-
 def save_vectors(db: Database, pages: Iterable[int], codes: Codes) -> None:
     rows = ((int(page), row.tobytes()) for page, row in zip(pages, codes, strict=True))
     db.executemany("REPLACE INTO vectors VALUES (?, ?)", rows)
@@ -157,10 +145,17 @@ def vectors(db: Database, batch: int = 4096) -> Iterator[tuple[list[int], Codes]
         yield pages, np.frombuffer(b"".join(blob for _, blob in rows), np.int8).reshape(-1, WIDTH)
 
 
-def pages(db: Database) -> list[int]:
-    return [page for (page,) in db.execute("SELECT page FROM contents")]
+def pages_until(db: Database, stamp: int) -> list[int]:
+    """Those that have not changed since."""
+    return [page for (page,) in db.execute("SELECT page FROM contents WHERE stamp <= ?", (stamp,))]
 
 
-def _features(terms: bytes, model: str, embedding: bytes, fluency: float) -> Features:
+def packed(features: Features) -> tuple[bytes, str | None, bytes, float]:
+    if embedding := features.embedding:
+        return features.terms.tobytes(), embedding.model, embedding.codes.tobytes(), embedding.fluency
+    return features.terms.tobytes(), "" if len(features.terms) else None, b"", 0.0
+
+
+def unpacked(terms: bytes, model: str, embedding: bytes, fluency: float) -> Features:
     embedded = Embedding(model, np.frombuffer(embedding, np.int8), fluency) if embedding else None
     return Features(np.frombuffer(terms, BAG), embedded)

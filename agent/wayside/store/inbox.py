@@ -1,6 +1,7 @@
 """Entries between being acknowledged and being learned."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import msgspec
 
@@ -15,6 +16,16 @@ class Letter(msgspec.Struct, frozen=True, omit_defaults=True):
     visit: Visit | None = None
     event: BrowserEvent | None = None
     retracts: str | None = None
+    received: float | None = None
+
+
+class Waiting(NamedTuple):
+    number: int
+    imported: bool
+    letter: Letter
+
+
+_DECODER = msgspec.msgpack.Decoder(Letter)
 
 
 def put(db: Database, letters: Iterable[Letter], imported: bool) -> None:
@@ -27,17 +38,25 @@ def put(db: Database, letters: Iterable[Letter], imported: bool) -> None:
         uid = letter.visit.id if letter.visit else None
         db.execute(
             "INSERT INTO inbox (imported, time, uid, entry) VALUES (?, ?, ?, ?)",
-            (imported, letter.time, None if uid is None else str(uid), msgspec.json.encode(letter)),
+            (imported, letter.time, None if uid is None else str(uid), msgspec.msgpack.encode(letter)),
         )
 
 
-def first(db: Database) -> tuple[int, Letter] | None:
-    row = db.execute("SELECT id, entry FROM inbox ORDER BY imported, time, id LIMIT 1").fetchone()
-    return (row[0], msgspec.json.decode(row[1], type=Letter)) if row else None
+def take(db: Database) -> Waiting | None:
+    """Remove the first entry. It is back if the transaction fails."""
+    row = db.execute("SELECT id, imported, entry FROM inbox ORDER BY imported, time, id LIMIT 1").get
+    if not row:
+        return None
+    erase(db, row[0])
+    return Waiting(row[0], bool(row[1]), _DECODER.decode(row[2]))
+
+
+def latest_number(db: Database) -> int:
+    return int(db.execute("SELECT ifnull(max(id), 0) FROM inbox").get)
 
 
 def replace(db: Database, number: int, letter: Letter) -> None:
-    db.execute("UPDATE inbox SET entry = ? WHERE id = ?", (msgspec.json.encode(letter), number))
+    db.execute("UPDATE inbox SET entry = ? WHERE id = ?", (msgspec.msgpack.encode(letter), number))
 
 
 def erase(db: Database, number: int) -> None:
@@ -48,5 +67,8 @@ def size(db: Database, up_to: int = -1) -> int:
     return int(db.execute("SELECT count(*) FROM (SELECT 1 FROM inbox LIMIT ?)", (up_to,)).get)
 
 
-def holds_live(db: Database) -> bool:
-    return bool(db.execute("SELECT EXISTS (SELECT 1 FROM inbox WHERE imported = 0)").get)
+def live(db: Database, up_to: int = 1) -> int:
+    """How many came from browsing, and not from an import."""
+    return int(
+        db.execute("SELECT count(*) FROM (SELECT 1 FROM inbox WHERE imported = 0 LIMIT ?)", (up_to,)).get
+    )

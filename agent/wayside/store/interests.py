@@ -1,12 +1,15 @@
 """The stored interest tree."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Container
+
+import numpy as np
+from numpy.typing import NDArray
 
 from wayside.learn.interests.tree import NOWHERE, ROOT, Tree
 from wayside.store.database import Database
 
-_FIELDS = ("unreviewed", "label", "terms", "labelled", "edited", "name", "muted", "private")
+_FIELDS = ("unreviewed", "label", "terms", "labelled", "edited", "name", "muted", "private", "searched")
 
 
 def save(db: Database, tree: Tree) -> None:
@@ -14,7 +17,7 @@ def save(db: Database, tree: Tree) -> None:
     for changed in sorted(tree.changed_nodes):
         if node := tree.nodes.get(changed):
             row = (node.id, node.parent, *(getattr(node, name) for name in _FIELDS))
-            db.execute("REPLACE INTO interests VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+            db.execute(f"REPLACE INTO interests VALUES (?{', ?' * (len(row) - 1)})", row)
         else:
             db.execute("DELETE FROM interests WHERE id = ?", (changed,))
     for page in sorted(tree.moved_pages):
@@ -58,6 +61,7 @@ def addresses(db: Database, pages: Container[int]) -> dict[int, str]:
     return {page: url for page, url in db.execute("SELECT id, url FROM pages") if page in pages}
 
 
-def attention(db: Database) -> Iterator[tuple[int, float, float | None]]:
-    """The page, time and dwell of every visit."""
-    return iter(db.execute("SELECT page, time, dwell FROM visits"))
+def attention(db: Database, limit: int) -> NDArray[np.float64]:
+    """The page, time and dwell of the latest visits, a column each. A dwell that is not known is NaN."""
+    rows = db.execute("SELECT page, time, dwell FROM visits ORDER BY time DESC LIMIT ?", (limit,)).fetchall()
+    return np.array(rows, np.float64).reshape(-1, 3).T

@@ -20,11 +20,14 @@ def load(db: Database, name: str, kind: type[Value]) -> Value | None:
     return _unpack(db.execute("SELECT body FROM learned WHERE name = ?", (name,)).get or b"", kind)
 
 
-def add_lesson(db: Database, model: str, features: int, choice: Choice, feedback: int | None) -> None:
+def add_lesson(
+    db: Database, model: str, features: int, moment: tuple[int, float], choice: Choice, feedback: int | None
+) -> None:
+    """The moment is the page that the person was on, and the time."""
     compact = Choice(choice.features.astype(np.float16), choice.pairs, choice.chosen)
     db.execute(
-        "INSERT INTO lessons (model, features, feedback, choice) VALUES (?, ?, ?, ?)",
-        (model, features, feedback, _pack(compact)),
+        "INSERT INTO lessons (model, features, page, time, feedback, choice) VALUES (?, ?, ?, ?, ?, ?)",
+        (model, features, *moment, feedback, _pack(compact)),
     )
 
 

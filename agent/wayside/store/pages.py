@@ -1,6 +1,7 @@
 """Pages, their sites, text and links."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -9,6 +10,10 @@ import msgspec
 from wayside.capture import urls
 from wayside.capture.visit import Link
 from wayside.store.database import Database, as_list
+
+MAX_COUNTED = 500
+
+_LINKS = msgspec.json.Decoder(tuple[Link, ...])
 
 
 class Page(NamedTuple):
@@ -46,12 +51,16 @@ def add(db: Database, url: str) -> Page:
     return Page(page, key, url, "", site)
 
 
+def ever_added(db: Database) -> int:
+    return int(db.execute("SELECT ifnull(max(id), 0) FROM pages").get)
+
+
 def update(db: Database, page: Page) -> None:
     db.execute("UPDATE pages SET url = ?, title = ? WHERE id = ?", (page.url, page.title, page.id))
 
 
 def delete(db: Database, page: int) -> None:
-    set_content(db, page, "", ())
+    _uncount_links(db, page)
     site = db.execute("DELETE FROM pages WHERE id = ? RETURNING site", (page,)).get
     db.execute(
         "DELETE FROM sites WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM pages WHERE site = ?1)", (site,)
@@ -69,31 +78,67 @@ def site_name(db: Database, site: int) -> str:
 
 def content(db: Database, page: int) -> tuple[str, tuple[Link, ...]]:
     row = db.execute("SELECT text, links FROM texts WHERE page = ?", (page,)).fetchone()
-    return (row[0], msgspec.json.decode(row[1], type=tuple[Link, ...])) if row else ("", ())
+    return (row[0], _LINKS.decode(row[1])) if row else ("", ())
+
+
+def links(db: Database, page: int) -> tuple[Link, ...]:
+    return _LINKS.decode(db.execute("SELECT links FROM texts WHERE page = ?", (page,)).get or b"[]")
+
+
+def has_text(db: Database, page: int) -> bool:
+    return bool(db.execute("SELECT octet_length(text) FROM texts WHERE page = ?", (page,)).get)
+
+
+def texts(db: Database, ids: Iterable[int]) -> dict[int, str]:
+    query = "SELECT page, text FROM texts WHERE page IN (SELECT value FROM json_each(?))"
+    return dict(db.execute(query, (as_list(ids),)))
 
 
 def set_content(db: Database, page: int, text: str, links: Sequence[Link]) -> None:
-    old, new = (
-        {_target(urls.canonical(link.url)) for link in each} for each in (content(db, page)[1], links)
-    )
-    db.executemany(
-        """INSERT INTO link_counts VALUES (?1, ?2) ON CONFLICT DO UPDATE SET pages = pages + ?2""",
-        [(target, 1 if target in new else -1) for target in old ^ new],
-    )
-    db.executemany("DELETE FROM link_counts WHERE target = ? AND pages = 0", [(gone,) for gone in old - new])
+    """The new links count only once `count_links` is called, which an import leaves for later."""
+    _uncount_links(db, page)
     if text or links:
-        db.execute("REPLACE INTO texts VALUES (?, ?, ?)", (page, text, msgspec.json.encode(links)))
+        db.execute("REPLACE INTO texts VALUES (?, ?, ?)", (page, msgspec.json.encode(links), text))
     else:
         db.execute("DELETE FROM texts WHERE page = ?", (page,))
 
 
+def count_links(db: Database, page: int) -> None:
+    db.execute("INSERT OR IGNORE INTO links SELECT value, ? FROM json_each(?)", (page, _targets(db, page)))
+
+
+def _uncount_links(db: Database, page: int) -> None:
+    if (targets := _targets(db, page)) != "[]":
+        db.execute(
+            "DELETE FROM links WHERE page = ? AND target IN (SELECT value FROM json_each(?))", (page, targets)
+        )
+
+
+def _targets(db: Database, page: int) -> str:
+    return as_list({_target(urls.canonical(link.url)) for link in links(db, page)})
+
+
 def link_counts(db: Database, keys: Iterable[str]) -> list[int]:
-    """For each canonical URL, how many known pages link to it."""
-    query = (
-        """SELECT ifnull(pages, 0) FROM json_each(?) LEFT JOIN link_counts ON target = value ORDER BY key"""
-    )
-    return [count for (count,) in db.execute(query, (as_list(map(_target, keys)),))]
+    """For each canonical URL, how many known pages link to it, up to MAX_COUNTED."""
+    query = """SELECT (SELECT count(*) FROM (SELECT 1 FROM links WHERE target = value LIMIT ?))
+        FROM json_each(?) ORDER BY key"""
+    return [count for (count,) in db.execute(query, (MAX_COUNTED, as_list(map(_target, keys))))]
 
 
+def linking_to(db: Database, keys: Iterable[str], hosts: Iterable[str]) -> set[int]:
+    """The pages that may link to these canonical URLs or hosts. Those not yet read all may."""
+    query = """SELECT page FROM links WHERE target IN (SELECT value FROM json_each(?))
+        UNION SELECT page FROM unread"""
+    found = {page for (page,) in db.execute(query, (as_list(map(_target, keys)),))}
+    for host in hosts:
+        # A host that is not ASCII can be written in several ways.
+        sought = "" if "xn--" in host else host
+        found.update(
+            page for (page,) in db.execute("SELECT page FROM texts WHERE instr(lower(links), ?)", (sought,))
+        )
+    return found
+
+
+@lru_cache(maxsize=2048)
 def _target(key: str) -> int:
     return int.from_bytes(blake2b(key.encode(), digest_size=7).digest())

@@ -14,6 +14,8 @@ CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that looks like another
 
 Holder = Literal["script", "browser", "page"]
 
+_ID = "CAST(created * 1000 AS INTEGER) % 2147483647"
+
 
 def new_token(db: Database, holder: Holder, name: str, now: float) -> str:
     token = "wayside_" + secrets.token_urlsafe(32)
@@ -31,6 +33,17 @@ def browsers(db: Database) -> list[str]:
     """The names of those that are paired."""
     query = "SELECT name FROM secrets WHERE holder = 'browser' AND NOT is_code ORDER BY created"
     return [name for (name,) in db.execute(query)]
+
+
+def holders(db: Database) -> list[tuple[int, Holder, str, float]]:
+    """The browsers and scripts that have a token: a number, which of the two, the name, and since when."""
+    query = f"""SELECT {_ID}, holder, name, created FROM secrets
+        WHERE holder != 'page' AND NOT is_code ORDER BY created"""
+    return list(db.execute(query))
+
+
+def revoke(db: Database, token_id: int) -> bool:
+    return bool(db.execute(f"DELETE FROM secrets WHERE {_ID} = ? RETURNING 1", (token_id,)).get)
 
 
 def proof(db: Database, key: str, challenge: str) -> str | None:

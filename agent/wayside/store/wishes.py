@@ -6,6 +6,7 @@ from wayside.capture.privacy import Keep
 from wayside.store.database import Database
 
 Kind = Literal["opened", "not-page", "not-site", "less-interest"]
+NOWHERE = "https://forgotten.invalid/"  # in place of the page on which less of an interest was asked for
 
 
 class Feedback(NamedTuple):
@@ -27,8 +28,11 @@ def set_privacy_rule(db: Database, pattern: str, keep: Keep | None) -> None:
         db.execute("DELETE FROM privacy_rules WHERE pattern = ?", (pattern,))
 
 
-def feedback(db: Database) -> list[Feedback]:
-    return [Feedback(*row) for row in db.execute("SELECT id, time, kind, url, interest FROM feedback")]
+def feedback(db: Database, opened: bool = False) -> list[Feedback]:
+    """The refusals, and if asked for the suggestions that were opened."""
+    return [
+        Feedback(*row) for row in db.execute("SELECT * FROM feedback WHERE kind != 'opened' OR ?", (opened,))
+    ]
 
 
 def add_feedback(db: Database, time: float, kind: Kind, url: str, interest: int | None) -> int:
@@ -36,8 +40,13 @@ def add_feedback(db: Database, time: float, kind: Kind, url: str, interest: int 
     return int(db.execute(query, (time, kind, url, interest)).get)
 
 
-def delete_feedback(db: Database, number: int) -> bool:
-    return bool(db.execute("DELETE FROM feedback WHERE id = ? RETURNING 1", (number,)).get)
+def delete_feedback(db: Database, number: int) -> Feedback | None:
+    row = db.execute("DELETE FROM feedback WHERE id = ? RETURNING *", (number,)).get
+    return Feedback(*row) if row else None
+
+
+def readdress_feedback(db: Database, number: int, url: str) -> None:
+    db.execute("UPDATE feedback SET url = ? WHERE id = ?", (url, number))
 
 
 def move_feedback(db: Database, interest: int, into: int) -> None:

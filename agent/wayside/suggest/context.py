@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wayside.learn.sessions import NO_PAGE, TIME_OUT, VISIT, Break, Trail
+from wayside.learn.sessions import NO_PAGE, TIME_OUT, VISIT, Trail, Visits
 from wayside.store import pages, trails, visits
 from wayside.store.database import Database
 from wayside.suggest.past import Past
@@ -19,6 +19,8 @@ class Context:
     session: Trail
     """The active session in every window, up to and with the visit at hand."""
     past: Past
+    in_hindsight: bool = False
+    """Later visits are stored already, and must be left out."""
 
     @property
     def page(self) -> int:
@@ -43,16 +45,16 @@ class Context:
 class Timeline:
     """The latest visits in memory. After a change, only what lies behind it is read again."""
 
-    def __init__(self, db: Database) -> None:
-        self._db = db
+    def __init__(self, db: Database, since: float = 0) -> None:
+        self._db, self._since = db, since
         self._visits = np.zeros(0, VISIT)
-        self._breaks: list[Break] = []
         self._trail = Trail.of(self._visits, [])
-        self._stale_from: float | None = 0
+        self._stale_from: float | None = since
         self._past: Past | None = None
 
     def touch(self, time: float) -> None:
         """Note that the log changed at this time."""
+        time = max(time, self._since)
         self._stale_from = time if self._stale_from is None else min(self._stale_from, time)
         if self._past and time < self._past.now:
             self._past = None
@@ -60,14 +62,23 @@ class Timeline:
     @property
     def trail(self) -> Trail:
         if self._stale_from is not None:
-            kept = self._visits[: np.searchsorted(self._visits["time"], self._stale_from)]
-            self._visits = np.concatenate([kept, trails.visits(self._db, self._stale_from, HORIZON)])
-            if len(self._visits) > HORIZON * 1.1:
-                self._visits, self._past = self._visits[-HORIZON:], None
-            self._breaks = [moment for moment in self._breaks if moment.time < self._stale_from]
-            self._breaks += trails.breaks(self._db, self._stale_from)
-            self._trail, self._stale_from = Trail.of(self._visits, self._breaks), None
+            kept = int(np.searchsorted(self._trail.time, self._stale_from))
+            self._visits = _joined(self._visits[:kept], trails.visits(self._db, self._stale_from, HORIZON))
+            if len(self._visits) >= HORIZON + min(kept, HORIZON // 10):
+                self._visits, self._past, kept = self._visits[-HORIZON:], None, 0
+            earlier, latest = self._redone(kept, self._visits[kept:])
+            self._trail, self._stale_from = earlier + latest, None
         return self._trail
+
+    def _redone(self, kept: int, following: Visits) -> tuple[Trail, Trail]:
+        """The sessions that cannot change when these visits follow so many rows, and the rest."""
+        start = self._trail.start_of(kept - 1) if kept else 0
+        rows, earlier = _joined(self._visits[start:kept], following), self._trail[:start]
+        breaks = trails.breaks(self._db, *rows["time"][[0, -1]].tolist()) if len(rows) else []
+        return earlier, Trail.of(rows, breaks, earlier)
+
+    def was_timed(self, row: int) -> bool:
+        return not np.isnan(self._visits["dwell"][row])
 
     def after_visit(self, page: int, time: float) -> Context | None:
         """The context of a recorded visit, unless it is beyond the horizon."""
@@ -91,12 +102,25 @@ class Timeline:
         now = max(now, float(trail.time[end - 1])) if end else now
         page, last_seen = (known.id, visits.last_time(self._db, known.id, now)) if known else (NO_PAGE, 0)
         supposed = (now, page, pages.site_id(self._db, url) or 0, np.nan, 0, code, NO_PAGE, last_seen or 0)
-        rows_with = np.concatenate([self._visits[:end], np.array([supposed], VISIT)])
-        return self._at(Trail.of(rows_with, [moment for moment in self._breaks if moment.time <= now]), end)
+        earlier, latest = self._redone(end, np.array([supposed], VISIT))
+        start = latest.start_of(len(latest) - 1)
+        return Context(latest[start:], self._before(len(earlier) + start, float(latest.time[start])))
 
     def _at(self, trail: Trail, row: int, end: int = 0) -> Context:
         """Visits after `row` and before `end` were in other windows, and belong to the session too."""
         start = trail.start_of(row)
-        if self._past is None or len(self._past.trail) != start:
-            self._past = Past(trail[:start], float(trail.time[start]))
-        return Context(trail[np.r_[start:row, row + 1 : end, row]], self._past)
+        return Context(
+            trail[np.r_[start:row, row + 1 : end, row]], self._before(start, float(trail.time[start]))
+        )
+
+    def _before(self, row: int, now: float) -> Past:
+        if self._past is None or len(self._past.trail) != row:
+            self._past = Past(self._trail[:row], now)
+        return self._past
+
+
+def _joined(earlier: Visits, later: Visits) -> Visits:
+    """As plain bytes, which numpy copies ten times as fast as records."""
+    plain = np.dtype((np.void, VISIT.itemsize))
+    joined: Visits = np.concatenate([earlier.view(plain), later.view(plain)]).view(VISIT)
+    return joined

@@ -13,8 +13,10 @@ from wayside.learn.tasks import Tasks
 from wayside.library import Library
 from wayside.store import pages
 from wayside.store.database import Database
+from wayside.store.task_edits import Edit
 from wayside.suggest.candidates import FEATURES, Model, Offer
 from wayside.suggest.heading import Goals
+from wayside.suggest.pool import Pool
 
 MAX_LEVELS = 8
 TYPICAL = 0.25  # of the most typical item, for a place in a task's name
@@ -50,7 +52,13 @@ class Knowledge:
     db: Database
     library: Library
     behaviour: Behaviour
+    pool: Pool
+    task_edits: dict[int, Edit]
     goals: Goals = field(default_factory=Goals)
+    wanted: list[int] = field(default_factory=list)
+    """The interests that habits pointed to at the last suggestion."""
+    since: float = 0
+    """Nothing from before this time is suggested."""
 
     def interests(self, ids: Ints) -> Ints:
         """The node that holds each page, or -1."""
@@ -108,10 +116,12 @@ class Knowledge:
             for thing in things
         )
 
-    def task_label(self, task: int) -> str:
-        """A task is named after the interests most typical of it, or failing those its sites."""
+    def task_label(self, task: int, asked: bool = False) -> str:
+        """The name that its owner gave it, or else the interests most typical of it, or else its sites."""
         tasks = self.behaviour.tasks
         assert tasks
+        if name := self.task_edits.get(int(tasks.ids[task]), Edit()).name:
+            return name
         given = tasks.item_given_task[:, task]
         typical = given * given / (tasks.item_given_task @ tasks.prior)
         for kind in (INTEREST, SITE):
@@ -120,7 +130,7 @@ class Knowledge:
             covered: set[int] = set()
             for thing in tasks.items[rows[np.argsort(-typical[rows], kind="stable")][:8]].tolist():
                 lineage = self.library.path(id_of(thing))[:1] if kind == INTEREST else (thing,)
-                if covered.isdisjoint(lineage) and self.quotable([thing]):
+                if covered.isdisjoint(lineage) and (self.exists(thing) if asked else self.quotable([thing])):
                     names.append(self.name(thing))
                     covered.update(lineage)
             if names:

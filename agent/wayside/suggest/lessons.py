@@ -81,12 +81,13 @@ class Tutor:
     def ask(self, question: Question) -> None:
         self._open.append(question)
 
-    def review(self, trail: Trail, everything: bool = False) -> Iterator[tuple[Question, Trail]]:
-        """The questions that are answered by now, each with its aftermath."""
+    def review(self, trail: Trail, now: float) -> Iterator[tuple[Question, Trail]]:
+        """The questions that are answered by now, each with its aftermath. At infinity all are."""
         # The latest visit's attention is not known yet, so time is told by the one before.
-        known_until = trail.time[-2] if len(trail) > 1 else 0
+        latest = int(np.searchsorted(trail.time, now, "right"))
+        known_until = trail.time[latest - 2] if latest > 1 else 0
         while self._open and (
-            everything
+            now == np.inf
             or len(self._open) > MAX_OPEN
             or known_until > self._open[0].ranking.context.time + HORIZON
         ):

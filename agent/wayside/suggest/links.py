@@ -1,4 +1,4 @@
-"""The `new` lane: links on the current page that lead to pages never visited.
+"""Links on the current page that lead to pages never visited.
 
 A feature may be a product, as in `place.mentions*crowd`. Its factors are other features, or tell the
 situation: `depth` in the chain of clicks, whether this is its `start`, and the `crowd` of links.

@@ -10,13 +10,13 @@ import numpy as np
 
 from wayside.arrays import Floats
 from wayside.learn.maxent import Choice, Weights
-from wayside.learn.sessions import DAY
 from wayside.settings import Eagerness
 from wayside.store import nudges, visits
 from wayside.suggest import outlook
 from wayside.suggest.candidates import FEATURES, Columns, Offer, no_pairs
 from wayside.suggest.knowledge import Knowledge
 from wayside.suggest.ranking import Ranking, Suggestion
+from wayside.times import DAY
 
 CONTENDERS, LONG_SHOT = 3, 0.04
 FORGOTTEN = 7 * DAY  # a related page read more recently than this needs no reminder

@@ -11,7 +11,7 @@ from wayside.arrays import Bools, Floats, Ints
 from wayside.capture import urls
 from wayside.capture.visit import Link
 from wayside.learn.sessions import NO_PAGE
-from wayside.store import pages
+from wayside.store import pages, visits
 from wayside.store.database import Database
 from wayside.suggest.context import Context
 from wayside.text.words import term, words
@@ -44,6 +44,10 @@ class Outlinks:
         found = _read(*pages.content(db, page))
         known = pages.ids_by_key(db, found.keys) if found.keys else {}
         return replace(found, pages=np.array([known.get(key, NO_PAGE) for key in found.keys], np.int64))
+
+    def as_of(self, time: float, db: Database) -> "Outlinks":
+        then = [page and visits.last_time(db, page, time) and page for page in self.pages.tolist()]
+        return replace(self, pages=np.array([page or NO_PAGE for page in then], np.int64))
 
     @property
     def anchors(self) -> list[str]:

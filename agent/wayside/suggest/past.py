@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from wayside.arrays import Bools, Floats, Ints, find
-from wayside.learn.sessions import DAY, Trail
+from wayside.learn.sessions import Trail
+from wayside.times import DAY
 
 HOP = 0.4  # the weight of a visit that was left within moments
 HALF_LIFE, LONGEST_GAP = 20 * DAY, 4 * DAY

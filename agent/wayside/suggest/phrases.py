@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from wayside.learn.sessions import DAY
+from wayside.times import DAY
 
 MAX_QUOTE = 40
 SPANS = ((730, 365, "years"), (60, 30, "months"), (14, 7, "weeks"), (2, 1, "days"))

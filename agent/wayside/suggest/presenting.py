@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 
 from wayside.capture import urls
-from wayside.learn.sessions import DAY
 from wayside.store import nudges as nudge_log
+from wayside.store import tallies
 from wayside.suggest import nudges
 from wayside.suggest.candidates import LANES, Lane, Offer
 from wayside.suggest.evidence.task import recognise
 from wayside.suggest.knowledge import Knowledge
 from wayside.suggest.ranking import Ranked, Ranking, Suggestion
+from wayside.times import DAY
 
 LANE_SIZE = 10
 PER_SITE = 3
@@ -49,8 +50,8 @@ def present(ranking: Ranking, nudge: Offer | None, knowledge: Knowledge, level: 
         and nudge.page not in context.past.routine
         and _within_cap(ranking, knowledge, level)
     )
-    if nudge and lit:
-        nudge_log.add(knowledge.db, nudge_log.Nudge(context.time, context.page, nudge.page, shown=True))
+    if nudge and lit and nudge_log.show(knowledge.db, context.time, context.page):
+        tallies.add(knowledge.db, context.time, "nudge", shown=1)
     lanes: Answer = {
         lane: [
             _entry(ranking.lanes[lane], each)
@@ -105,7 +106,10 @@ class _Panel:
         if ranked.lane == "next":
             return each.score >= MIN_RETURN
         if ranked.lane == "new":
-            return bool(each.offer.title) and each.score * len(ranked.chances) >= MIN_LINK
+            links = len(ranked.chances) - len(ranked.candidates.strong)
+            # A lead has passed a bar already, and must not raise the bar for the page's own links.
+            above_chance = each.score * links >= MIN_LINK * ranked.chances[:links].sum()
+            return bool(each.offer.title) and (above_chance or each.row in ranked.candidates.strong)
         return each.row not in ranked.candidates.weak
 
     def _fit(self, offer: Offer) -> bool:

@@ -9,7 +9,7 @@ import numpy as np
 
 from wayside.arrays import Floats
 from wayside.learn.maxent import Weights, softmax
-from wayside.suggest import links, related, returns
+from wayside.suggest import new, related, returns
 from wayside.suggest.candidates import FEATURES, Candidates, Lane, Offer
 from wayside.suggest.context import Context
 from wayside.suggest.evidence.habits import Matched
@@ -82,11 +82,13 @@ class Ranking:
 
 def rank(context: Context, knowledge: Knowledge, welcome: Callable[[Offer], float]) -> Ranking:
     outlinks, matched = Outlinks.of(context.page, knowledge.db), Matched.of(context, knowledge)
+    if context.in_hindsight:
+        outlinks = outlinks.as_of(context.time, knowledge.db)
     alike = related.candidates(context, knowledge)
     lanes: dict[Lane, Candidates] = {
         "next": returns.candidates(context, outlinks, alike, matched),
         "related": alike,
-        "new": links.candidates(context, outlinks, matched),
+        "new": new.candidates(context, outlinks, matched),
     }
     weights = knowledge.behaviour.weights_of
     return Ranking(

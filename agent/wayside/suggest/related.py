@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from wayside.learn.sessions import DAY
 from wayside.store import visits
 from wayside.suggest import phrases
 from wayside.suggest.candidates import FEATURES, Candidates, no_pairs
 from wayside.suggest.context import Context
 from wayside.suggest.knowledge import Knowledge
+from wayside.times import DAY
 
 COUNT = 30
 
@@ -15,6 +15,8 @@ COUNT = 30
 def candidates(context: Context, knowledge: Knowledge) -> Candidates:
     library = knowledge.library
     allowed = np.ones(max(len(library.leaves), context.session.page.max() + 1), bool)
+    if knowledge.since or context.in_hindsight:
+        allowed &= np.isin(np.arange(len(allowed)), context.past.pages, kind="table")
     allowed[context.session.page] = False
     matches = library.related(context.page, allowed, COUNT) if context.page else []
     if not matches:

@@ -4,7 +4,7 @@ from collections import Counter
 from functools import lru_cache
 
 from wayside.capture import urls
-from wayside.capture.privacy import Rules
+from wayside.intake import Gate
 from wayside.library import Library
 from wayside.store.wishes import Feedback
 from wayside.suggest.candidates import Offer
@@ -13,8 +13,8 @@ LESS = 0.2  # the factor of each "less of this interest"
 
 
 class Wishes:
-    def __init__(self, feedback: list[Feedback], rules: Rules, library: Library) -> None:
-        self._rules, self._library = rules, library
+    def __init__(self, feedback: list[Feedback], gate: Gate, library: Library) -> None:
+        self._gate, self._library = gate, library
         self._pages = {
             urls.canonical(each.url) for each in feedback if each.kind in ("not-page", "less-interest")
         }
@@ -26,13 +26,17 @@ class Wishes:
         """The factor on a page's score: 0 bars it."""
         if offer.key in self._pages or self._barred(offer.url):
             return 0
+        if not offer.page and self._gate.tombstones.hidden([offer.url]):
+            return 0
         path = self._library.path(offer.interest)
         if path and self._library.is_muted(offer.interest):
             return 0
         return LESS ** sum(self._less[node] for node in path)
 
     def _is_barred(self, url: str) -> bool:
-        return urls.acts(url) or _bare_host(url) in self._hosts or self._rules.judge(url).keep == "nothing"
+        return (
+            urls.acts(url) or _bare_host(url) in self._hosts or self._gate.rules.judge(url).keep == "nothing"
+        )
 
 
 def _bare_host(url: str) -> str:

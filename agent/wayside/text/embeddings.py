@@ -108,6 +108,7 @@ class Embedder:
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_cpu_mem_arena = False  # the arena never gives memory back
         options.log_severity_level = 4
+        self.folder = folder
         network = _network(folder)
         try:
             tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))

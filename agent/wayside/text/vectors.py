@@ -2,6 +2,7 @@
 
 from typing import Any, TypeVar
 
+import numkong
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -12,6 +13,7 @@ T = TypeVar("T", bound=np.generic)
 
 WIDTH = 256
 SCAN_ROWS = 2048  # as many as stay in the processor's cache once they are floats
+THIN = 100  # times as many pages as are sought
 
 
 def unit(vectors: ArrayLike) -> Floats:
@@ -59,13 +61,18 @@ class Vectors:
         scales = self._scales.take(ids, mode="clip") * ((ids >= 0) & (ids < len(self._scales)))
         return np.asarray(self._codes.take(ids, axis=0, mode="clip") * scales[..., None], np.float32)
 
-    def nearest(self, query: Floats, allowed: NDArray[np.bool_], count: int) -> Ids:
+    def nearest(self, query: Floats, allowed: NDArray[np.bool_] | None, count: int) -> Ids:
         """The allowed pages closest to the query, closest first."""
-        known = min(len(allowed), len(self._scales))
-        pages = np.flatnonzero(allowed[:known] & (self._scales[:known] > 0))
-        scores = self._scales[pages]
-        for start in range(0, len(pages), SCAN_ROWS):
-            part = slice(start, start + SCAN_ROWS)
-            scores[part] *= self._codes[pages[part]].astype(np.float32) @ query
-        best = np.argpartition(-scores, count)[:count] if count < len(pages) else np.arange(len(pages))
-        return pages[best[np.lexsort((best, -scores[best]))]]
+        known = len(self._scales) if allowed is None else min(len(allowed), len(self._scales))
+        products = numkong.cdist(
+            quantize(query)[None], self._codes[:known], metric="dot", out_dtype="float32"
+        )
+        scores = np.asarray(products)[0] * self._scales[:known]
+        scores[self._scales[:known] == 0] = -np.inf
+        if allowed is not None:
+            scores[~allowed[:known]] = -np.inf
+        # The best of a thin sample bound the best of all from below, which spares a sort of everything.
+        sample = scores[:: 1 + known // (THIN * count)]
+        floor = np.partition(sample, -count)[-count] if len(sample) > count else -np.inf
+        best = np.flatnonzero(scores >= max(floor, np.finfo(np.float32).min))
+        return best[np.argsort(-scores[best], kind="stable")[:count]]

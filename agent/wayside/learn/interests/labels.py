@@ -25,6 +25,7 @@ FIELDS = {
 }
 SUBJECTS = [subject for subjects in FIELDS.values() for subject in subjects]
 JOINER = " & "
+_STOCK = {name.casefold() for name in (*SUBJECTS, *FIELDS)}
 
 TEXT_WEIGHT = 0.6  # of a phrase in the text, beside one in the title
 COMMONEST, CANDIDATES = 80, 8  # phrases that are weighed by their use, and then by their meaning too
@@ -42,6 +43,11 @@ Identity = frozenset[int]
 def identity(label: str) -> Identity:
     """What labels share that say the same: "Cell" and "cells"."""
     return frozenset(filter(None, map(term, words(label)))) or frozenset([crc32(label.casefold().encode())])
+
+
+def is_stock(name: str) -> bool:
+    """Whether a name is one of Wayside's own, and so quotes no page."""
+    return name.startswith("#") or name.casefold() in _STOCK
 
 
 @dataclass(frozen=True)

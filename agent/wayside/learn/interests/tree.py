@@ -12,6 +12,7 @@ from wayside.text.vectors import SCAN_ROWS, Floats, Ids, Vectors, with_room
 ROOT = 0
 NOWHERE = -1
 MAX_CHILDREN, MAX_DEPTH = 16, 6
+EDITED, HELD = 1, 2  # for good, or for as long as some feedback hangs on it
 
 
 @dataclass(slots=True, eq=False)
@@ -28,10 +29,11 @@ class Node:
     terms: str = ""  # its most telling phrases, one to a line
     labelled: int = 0  # its size when the label was chosen; 0 asks for a new look
     # What the owner said. An edited interest keeps its id and its pages through every repair.
-    edited: bool = False
+    edited: int = 0  # EDITED and HELD, as bits
     name: str | None = None
     muted: bool = False
     private: bool | None = None
+    searched: bool = False
 
 
 class Tree:

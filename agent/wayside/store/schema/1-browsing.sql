@@ -22,18 +22,27 @@ CREATE TABLE pages (
     site INTEGER NOT NULL REFERENCES sites,
     title TEXT NOT NULL DEFAULT ''
 );
+CREATE INDEX pages_by_site ON pages (site);
 
 CREATE TABLE texts (
     page INTEGER PRIMARY KEY REFERENCES pages ON DELETE CASCADE,
-    text TEXT NOT NULL,
-    links BLOB NOT NULL  -- JSON, in page order
+    links BLOB NOT NULL,  -- JSON, in page order; first, so that a scan of links skips the text
+    text TEXT NOT NULL
 );
 
--- How many pages link to an address, by a hash of its canonical URL.
-CREATE TABLE link_counts (
-    target INTEGER PRIMARY KEY,
-    pages INTEGER NOT NULL
+-- The words of every page, by its id. It keeps no text, and deleting from it leaves no term behind.
+CREATE VIRTUAL TABLE search USING fts5 (
+    title, address, text,
+    content = '', tokenize = "porter unicode61 remove_diacritics 0 categories 'L* N* M* Co'"
 );
+INSERT INTO search (search, rank) VALUES ('secure-delete', 1), ('hashsize', 8000000);
+
+-- Which pages link to an address, by a hash of its canonical URL. A page enters once it has been read.
+CREATE TABLE links (
+    target INTEGER NOT NULL,
+    page INTEGER NOT NULL,
+    PRIMARY KEY (target, page)
+) WITHOUT ROWID;
 
 CREATE TABLE visits (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -48,7 +57,10 @@ CREATE TABLE visits (
     referrer TEXT,
     referrer_page INTEGER,
     transition TEXT,
-    signals TEXT
+    signals TEXT,
+    -- Checksums of the title and text that it brought. When visits are forgotten, these tell what may stay.
+    title_mark INTEGER,
+    text_mark INTEGER
 );
 CREATE INDEX visits_by_uid ON visits (uid) WHERE uid IS NOT NULL;
 CREATE INDEX visits_by_time ON visits (time);
@@ -59,4 +71,12 @@ CREATE TABLE browser_events (
     source TEXT NOT NULL,
     event TEXT NOT NULL,
     PRIMARY KEY (time, source, event)
+) WITHOUT ROWID;
+
+-- What the extension in each browser profile has said of it.
+CREATE TABLE browsers (
+    source TEXT PRIMARY KEY,
+    name TEXT NOT NULL DEFAULT '',
+    witnesses TEXT NOT NULL DEFAULT '[]',  -- the times of some visits in its history, to know that by
+    cleared REAL  -- when that history was cleared, until its owner has said what follows
 ) WITHOUT ROWID;

@@ -1,11 +1,16 @@
 -- What pages are about. The owner's edits, and the members of edited interests, are the only
 -- things here that cannot be learned again.
 
+-- Pages that wait to be read: after an import, for a rebuild, or for an embedding.
+CREATE TABLE unread (
+    ticket INTEGER PRIMARY KEY AUTOINCREMENT,  -- renewed by every change
+    page INTEGER NOT NULL UNIQUE REFERENCES pages ON DELETE CASCADE
+);
+
 -- What was read from each page that has any words.
 CREATE TABLE contents (
     stamp INTEGER PRIMARY KEY AUTOINCREMENT,  -- renewed by every change
     page INTEGER NOT NULL UNIQUE REFERENCES pages ON DELETE CASCADE,
-    site INTEGER NOT NULL,
     digest INTEGER NOT NULL,     -- of the words that were read, to tell whether they changed
     front INTEGER NOT NULL,      -- a site's entrance, which joins no interest by itself
     original INTEGER,            -- the page that this one nearly duplicates
@@ -18,7 +23,6 @@ CREATE TABLE contents (
     terms BLOB NOT NULL,
     phrases BLOB NOT NULL
 );
-CREATE INDEX contents_by_site ON contents (site, page);
 CREATE INDEX contents_by_model ON contents (model, page);
 
 CREATE TABLE vectors (
@@ -43,7 +47,8 @@ CREATE TABLE interests (
     edited INTEGER NOT NULL,
     name TEXT,
     muted INTEGER NOT NULL,
-    private INTEGER  -- NULL leaves it to Wayside
+    private INTEGER,  -- NULL leaves it to Wayside
+    searched INTEGER NOT NULL  -- its terms may be sent to search services
 );
 
 CREATE TABLE members (

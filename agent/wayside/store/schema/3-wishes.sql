@@ -13,6 +13,35 @@ CREATE TABLE feedback (
     interest INTEGER
 );
 
+-- A name, or a mark of being done, follows the task that has its pages.
+CREATE TABLE task_edits (
+    id INTEGER PRIMARY KEY,
+    task INTEGER UNIQUE,  -- NULL while no task has them
+    name TEXT,
+    done INTEGER NOT NULL
+);
+CREATE TABLE task_pages (
+    page INTEGER NOT NULL REFERENCES pages ON DELETE CASCADE,
+    edit INTEGER NOT NULL REFERENCES task_edits ON DELETE CASCADE,
+    PRIMARY KEY (page, edit)
+) WITHOUT ROWID;
+
+-- All that is left of what was forgotten: a keyed hash of a page, host or browser, and a span of time.
+CREATE TABLE forgotten (
+    mark BLOB NOT NULL,
+    since REAL NOT NULL,
+    until REAL NOT NULL,
+    PRIMARY KEY (mark, since, until)
+) WITHOUT ROWID;
+CREATE TABLE forgetting_keys (
+    key BLOB PRIMARY KEY  -- a restored backup may bring a second one
+) WITHOUT ROWID;
+
+-- Where backups were written, so that forgetting reaches them.
+CREATE TABLE backups (
+    path TEXT PRIMARY KEY
+) WITHOUT ROWID;
+
 -- Hashes of tokens, and of the one-time codes that are traded for them.
 CREATE TABLE secrets (
     hash BLOB PRIMARY KEY,

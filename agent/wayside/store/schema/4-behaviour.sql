@@ -10,6 +10,8 @@ CREATE TABLE lessons (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     model TEXT NOT NULL,
     features INTEGER NOT NULL,  -- a checksum of the features' names
+    page INTEGER NOT NULL,  -- that the person was on
+    time REAL NOT NULL,
     feedback INTEGER REFERENCES feedback ON DELETE CASCADE,
     choice BLOB NOT NULL
 );
@@ -22,6 +24,15 @@ CREATE TABLE nudges (
     page INTEGER NOT NULL REFERENCES pages ON DELETE CASCADE,
     shown INTEGER NOT NULL,
     PRIMARY KEY (time, on_page)
+) WITHOUT ROWID;
+
+-- How many suggestions were in view, and how many were opened.
+CREATE TABLE tallies (
+    day INTEGER NOT NULL,  -- since 1970, in UTC
+    lane TEXT NOT NULL,    -- or 'nudge'
+    shown INTEGER NOT NULL,
+    opened INTEGER NOT NULL,
+    PRIMARY KEY (day, lane)
 ) WITHOUT ROWID;
 
 -- What `status` says of a part that needs saying, such as the embedding model.

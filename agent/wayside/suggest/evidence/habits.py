@@ -1,5 +1,6 @@
 """The rules that the active window matches (Godoy and Amandi, section 2.4)."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -51,15 +52,15 @@ class Matched:
         fitting = [self.surest[thing] for thing in path.tolist() if thing in self.surest]
         for rule in sorted(fitting, key=lambda rule: -rule.confidence):
             if self.knowledge.quotable([*rule.antecedent, rule.consequent]):
-                return sentence(rule, self.knowledge)
+                return sentence(rule, self.knowledge.name)
         return None
 
 
-def sentence(rule: rules.Rule, knowledge: Knowledge) -> str:
+def sentence(rule: rules.Rule, name: Callable[[int], str]) -> str:
     """A rule says "together", not "after"."""
 
     def doing(thing: int) -> str:
-        return f"{'visit' if kind_of(thing) == SITE else 'read about'} {knowledge.name(thing)}"
+        return f"{'visit' if kind_of(thing) == SITE else 'read about'} {name(thing)}"
 
     adverb, figures = phrases.how_often(rule.count, rule.occasions)
     given = phrases.listed([doing(thing) for thing in rule.antecedent])

@@ -3,10 +3,10 @@
 import numpy as np
 
 from wayside.arrays import Bools, Floats, Ints, find
-from wayside.learn.sessions import DAY
 from wayside.suggest.candidates import Columns
 from wayside.suggest.context import Context
 from wayside.suggest.evidence import Evidence
+from wayside.times import DAY
 
 SAME_HOUR = 0.85  # the cosine of two hours on a 24-hour dial
 

@@ -1,5 +1,9 @@
 // The welcome page. Each step is ticked from what the daemon has seen happen.
 
+import { byId, h } from "../extension/ui/dom.js";
+import { sourcesForm } from "../extension/ui/sources.js";
+import { get, post, signIn } from "./api.js";
+
 /**
  * @typedef {object} Setup
  * @property {string | null} record
@@ -16,24 +20,7 @@
 const POLL_MS = 1000;
 
 /** @param {string} id */
-const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-/** @param {string} id */
 const form = (id) => /** @type {HTMLFormElement} */ (byId(id));
-
-/**
- * @param {string} path
- * @param {object} [body]
- */
-async function ask(path, body) {
-  const headers = { Authorization: `Bearer ${sessionStorage.getItem("token")}` };
-  const options = body ? { method: "POST", body: JSON.stringify(body), headers } : { headers };
-  const response = await fetch(`/api/${path}`, options).catch(() => null);
-  if (!response) throw new Error("Wayside is not running. Run “wayside” to start it.");
-  if (response.status === 401) throw new Error("This link is used up. Run “wayside” for a new one.");
-  const answer = await response.json();
-  if (!response.ok) throw new Error(answer.error);
-  return answer;
-}
 
 /** @param {Error | null} error */
 function say(error) {
@@ -52,30 +39,36 @@ function tick(step, done) {
     ?.replaceChildren(done ? "Done" : "");
 }
 
-/** @param {Setup} setup */
-function drawOnce({ profile, extension, record, histories }) {
+/**
+ * @param {Setup} setup
+ * @param {import("../extension/ui/sources.js").Sources} settings
+ */
+function drawOnce({ profile, extension, record, histories }, settings) {
   byId("profile").textContent = profile;
   byId("extension").textContent = extension;
   /** @type {RadioNodeList} */ (form("recording").elements.namedItem("record")).value = record ?? "";
-  const boxes = histories.map(({ name, path }) => {
-    const label = Object.assign(document.createElement("label"), { title: path });
-    const box = Object.assign(document.createElement("input"), {
-      type: "checkbox",
-      name: "path",
-      value: path,
-    });
-    label.append(box, Object.assign(document.createElement("strong"), { textContent: name }));
-    return label;
-  });
+  const boxes = histories.map(({ name, path }) =>
+    h(
+      "label",
+      { title: path },
+      h("input", { type: "checkbox", name: "path", value: path }),
+      h("strong", {}, name),
+    ),
+  );
   byId("histories").replaceChildren(...boxes);
   byId("start").hidden = !boxes.length;
-  byId("steps").hidden = false;
+  byId("offer").replaceChildren(
+    sourcesForm(settings, (chosen) => post("settings", chosen).then(refresh).catch(say)),
+  );
+  byId("steps").hidden = byId("onward").hidden = false;
 }
 
 async function refresh() {
   /** @type {Setup} */
-  const setup = await ask("setup");
-  if (byId("steps").hidden) drawOnce(setup);
+  const setup = await get("setup");
+  const settings = await get("settings");
+  if (byId("steps").hidden) drawOnce(setup, settings);
+  tick("sources", settings.feeds !== null);
   tick("choose", Boolean(setup.record));
   tick("load", setup.browsers.length > 0);
   tick("pin", setup.toolbar === "pinned");
@@ -105,29 +98,22 @@ function onSubmit(id, send) {
 }
 
 onSubmit("recording", async (fields) => {
-  await ask("settings", { record: fields.get("record") });
+  await post("settings", { record: fields.get("record") });
   // An extension that is loaded already sees the new address, and connects.
   history.replaceState(null, "", `#agreed-${Date.now()}`);
 });
 onSubmit("importing", async (fields) => {
   if (!fields.has("path")) throw new Error("Tick the histories to import.");
-  await ask("setup/import", { paths: fields.getAll("path") });
+  await post("setup/import", { paths: fields.getAll("path") });
 });
 byId("copy").addEventListener("click", () =>
   navigator.clipboard.writeText(byId("extension").textContent ?? ""),
 );
 
-const code = location.hash.slice(1);
-history.replaceState(null, "", location.pathname);
-if (/^\d/.test(code)) {
-  const traded = await ask("pair", { code, name: "welcome page" }).catch(() => null);
-  if (traded) sessionStorage.setItem("token", traded.token);
-}
+await signIn();
 for (let failed = false; ; await new Promise((resolve) => setTimeout(resolve, POLL_MS))) {
   if (document.hidden && !byId("steps").hidden) continue;
   const error = await refresh().catch((/** @type {Error} */ error) => error);
   if (error || failed) say(error ?? null);
   failed = Boolean(error);
 }
-
-export {};

@@ -1,0 +1,169 @@
+"""Carrying a plan out, in one transaction."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from wayside.capture import privacy, urls
+from wayside.engine import Engine
+from wayside.forgetting.selection import Plan
+from wayside.learn.items import INTEREST, PAGE, SITE, id_of, item, kind_of
+from wayside.search.query import Term
+from wayside.store import (
+    erasure,
+    feeds,
+    leads,
+    learned,
+    pages,
+    search_index,
+    searches,
+    selections,
+    status,
+    tombstones,
+    unread,
+    visits,
+    wishes,
+)
+from wayside.store.database import Database
+from wayside.suggest.knowledge import Behaviour
+
+UNFINISHED = "erasing"  # the note that stands until the log and the backups are clean too
+
+
+def erase(engine: Engine, plan: Plan) -> None:
+    db = engine.db
+    with engine.writing():
+        if plan.stones:
+            tombstones.lay(db, plan.stones)
+        status.note(
+            db, UNFINISHED, "What was forgotten is still to be erased from the database's log or a backup."
+        )
+        if plan.everything:
+            erasure.delete_everything(db)
+        else:
+            _erase_part(engine, plan)
+    engine.forgettings += 1
+    engine.library.backlog.read.clear()
+    if plan.everything:
+        engine.load()
+    else:
+        engine.reload_behaviour()
+
+
+def _erase_part(engine: Engine, plan: Plan) -> None:
+    db, library = engine.db, engine.library
+    staying = erasure.survivors(db, plan.visits)
+    gone = pages.by_id(db, {visit.page for visit in plan.visits} - staying)
+    erasure.delete_visits(db, plan.visits)
+    stripped = dict(filter(None, (_unvouched(db, page) for page in pages.by_id(db, staying).values())))
+    search_index.erase(db, [*gone, *stripped])
+    library.remove([*gone, *(page for page, (title, text) in stripped.items() if not (title or text))])
+    for page in gone:
+        pages.delete(db, page)
+    for page, kept in stripped.items():
+        _strip(db, page, *kept)
+        library.learn(page)
+    search_index.add(db, stripped)
+    _erase_mentions(db, plan.keys | {page.key for page in gone.values()}, plan.hosts, gone)
+    if plan.span:
+        erasure.delete_span(db, *plan.span, plan.sources)
+    if plan.visits:
+        _erase_quotations(engine)
+        learned.save(db, "behaviour", _without(engine, gone.values()))
+    erasure.delete_loose_ends(db)
+
+
+def _unvouched(db: Database, page: pages.Page) -> tuple[int, tuple[bool, bool]] | None:
+    """For a page that keeps other visits: whether those vouch for its title and its text, unless for both."""
+    address, titles, texts = erasure.vouched(db, page.id)
+    pages.update(db, page._replace(url=address))
+    text = pages.content(db, page.id)[0]
+    kept = bool(page.title) and visits.mark(page.title) in titles, bool(text) and visits.mark(text) in texts
+    return None if kept == (bool(page.title), bool(text)) else (page.id, kept)
+
+
+def _strip(db: Database, page: int, title: bool, text: bool) -> None:
+    if not title:
+        pages.update(db, pages.by_id(db, [page])[page]._replace(title=""))
+    if not text:
+        pages.set_content(db, page, "", ())
+        erasure.delete_gleanings(db, page)
+
+
+def _erase_mentions(db: Database, keys: set[str], hosts: set[str], gone: Collection[int]) -> None:
+    """Links, referrers, feedback, leads and feeds that name a page which is gone."""
+    # What keeps some visits is still named.
+    keys = keys - pages.ids_by_key(db, keys).keys()
+    hosts = {host for host in hosts if not selections.pages_at(db, host)}
+    if not (keys or hosts):
+        return
+    sites = {*hosts, *map(urls.site, keys)}
+
+    @cache
+    def names(url: str) -> bool:
+        return urls.canonical(url) in keys or any(privacy.covers(host, url) for host in hosts)
+
+    for page in pages.linking_to(db, keys, hosts):
+        if any(names(link.url) for link in pages.links(db, page)):
+            text, links = pages.content(db, page)
+            pages.set_content(db, page, text, [link for link in links if not names(link.url)])
+            if not unread.holds(db, page):
+                pages.count_links(db, page)
+    erasure.drop_referrers(db, list(filter(names, erasure.referrers(db, sites))), gone)
+    for said in wishes.feedback(db, opened=True):
+        if names(said.url):
+            _withdraw(db, said, hosts)
+    leads.delete(db, [place for place, url in leads.addresses(db).items() if names(url)])
+    for feed in feeds.every(db):
+        if names(feed.url):
+            feeds.delete(db, feed.id)
+
+
+def _withdraw(db: Database, said: wishes.Feedback, hosts: set[str]) -> None:
+    """A no to a site or an interest outlasts the page on which it was said."""
+    host_stays = not any(privacy.covers(host, said.url) for host in hosts)
+    if said.kind == "not-site" and host_stays and not urls.is_front_page(said.url):
+        wishes.readdress_feedback(db, said.id, urls.parse(said.url).origin)
+    elif said.kind == "less-interest":
+        wishes.readdress_feedback(db, said.id, wishes.NOWHERE)
+    else:
+        wishes.delete_feedback(db, said.id)
+
+
+def _erase_quotations(engine: Engine) -> None:
+    """Labels and queries are made of pages' words. Those go that have a word which no page has any more."""
+    is_word = cache(
+        lambda word: (
+            not any(map(str.isalnum, word)) or search_index.count(engine.db, Term(word, True).expression, 1)
+        )
+    )
+
+    def is_known(phrase: str) -> bool:
+        return all(map(is_word, phrase.split()))
+
+    engine.library.unlabel_unless(is_known)
+    for search in searches.latest(engine.db):
+        if not (is_known(search.query) and engine.library.path(search.interest)):
+            searches.delete(engine.db, search.id)
+
+
+def _without(engine: Engine, gone: Collection[pages.Page]) -> Behaviour:
+    """No rules and no weights, and tasks only so that they keep their numbers. A refit is due at once."""
+    if not (tasks := engine.knowledge.behaviour.tasks):
+        return Behaviour()
+    lost = [item(PAGE, page.id) for page in gone]
+    lost += [
+        item(SITE, site) for site in {page.site for page in gone} if not pages.site_name(engine.db, site)
+    ]
+    interests = tasks.items[kind_of(tasks.items) == INTEREST].tolist()
+    lost += [thing for thing in interests if not engine.library.path(id_of(thing))]
+    kept = ~np.isin(tasks.items, lost)
+    left = replace(
+        tasks,
+        items=tasks.items[kept],
+        item_given_task=tasks.item_given_task[kept],
+        transitions=tasks.transitions * 0,
+    )
+    return Behaviour(tasks=left if kept.any() else None)

@@ -1,0 +1,56 @@
+"""The rules, and the occasions that they rest on."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from wayside import refit
+from wayside.learn import transactions
+from wayside.learn.items import SITE, id_of, kind_of
+from wayside.learn.sessions import Trail
+from wayside.reports.pages import named
+from wayside.suggest.evidence.habits import sentence
+from wayside.suggest.knowledge import Knowledge
+from wayside.times import iso
+
+OCCASIONS, PAGES_EACH = 20, 3
+
+
+def habits(knowledge: Knowledge) -> list[dict[str, Any]]:
+    name, exists = cache(knowledge.name), cache(knowledge.exists)
+
+    def identify(thing: int) -> int | str:
+        return f"site:{name(thing)}" if kind_of(thing) == SITE else id_of(thing)
+
+    return [
+        {
+            "habit": "-".join(map(str, things)),
+            "if": [identify(thing) for thing in rule.antecedent],
+            "then": [identify(rule.consequent)],
+            "labels": [name(thing) for thing in things],
+            "support": rule.support,
+            "confidence": rule.confidence,
+            "lift": rule.lift,
+            "count": rule.count,
+            "occasions": rule.occasions,
+            "sentence": sentence(rule, name),
+        }
+        for rule in knowledge.behaviour.rules
+        if all(map(exists, things := (*rule.antecedent, rule.consequent)))
+    ]
+
+
+def occasions(knowledge: Knowledge, trail: Trail, things: Sequence[int]) -> list[dict[str, Any]]:
+    """The latest transactions that hold all of a habit's items, each with a few pages for every item."""
+    snapshot = refit.Snapshot.of(trail, knowledge, 0)
+    cut = transactions.cut(snapshot.stays, snapshot.paths, transactions.window_for(snapshot.stays))
+
+    def telling(held: transactions.Transaction) -> list[int]:
+        pairs = dict(zip(held.pages, held.paths, strict=True))
+        chosen = {page for thing in things for page in [p for p in pairs if thing in pairs[p]][:PAGES_EACH]}
+        return [page for page in pairs if page in chosen]
+
+    holding = [each for each in cut if each.items.issuperset(things)][-OCCASIONS:]
+    return [
+        {"start": iso(each.start), "pages": named(knowledge.db, telling(each))} for each in reversed(holding)
+    ]

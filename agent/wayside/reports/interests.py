@@ -1,0 +1,93 @@
+"""One interest at a time, so that the cost of a look does not follow the size of the tree."""
+
+from typing import Any
+
+import numpy as np
+
+from wayside.arrays import Floats
+from wayside.learn.interests.tree import ROOT
+from wayside.learn.sessions import Trail
+from wayside.library import Library, naming
+from wayside.library.outline import prominence
+from wayside.reports.pages import named
+from wayside.suggest.knowledge import Knowledge
+from wayside.times import DAY, iso
+
+WEEK, WEEKS = 7 * DAY, 16
+PAGES, NAMES = 30, 20
+
+
+def strengths(library: Library, trail: Trail, top: int, now: float) -> Floats:
+    """The prominence of each child of an interest."""
+    by_page = prominence(trail.page, trail.time, trail.attention, now)
+    pages = np.flatnonzero(by_page)
+    return library.sums(pages, by_page[pages], top)
+
+
+def closely(knowledge: Knowledge, trail: Trail, top: int, now: float) -> dict[str, Any]:
+    """The interest with two levels below it, its children's attention week by week, and its chief pages."""
+    library, node = knowledge.library, knowledge.library.node(top)
+    library.relabel([*(library.node(above).parent for above in library.path(top)), top])
+    seen, which = np.unique(trail.page, return_inverse=True)
+    attention = np.bincount(which, trail.attention, len(seen))
+    trail = trail[trail.time <= now + DAY]
+    # After a long absence, the last weeks of browsing say more than empty ones.
+    end = now if not len(trail) or now - trail.time[-1] < WEEK else float(trail.time[-1])
+    week = WEEKS - 1 - ((end - trail.time).clip(0) // WEEK).astype(int)
+    recent, first = np.flatnonzero(week >= 0), max(int(week.min(initial=WEEKS - 2)), 0)
+    weekly = np.zeros((len(recent), WEEKS))
+    weekly[np.arange(len(recent)), week[recent]] = trail.attention[recent]
+    weeks = library.sums(trail.page[recent], weekly, top)[:, first:].round().tolist()
+
+    def below(parent: int, deeper: bool) -> list[dict[str, Any]]:
+        children = [
+            {
+                "id": child,
+                "label": library.label(child),
+                "size": library.node(child).size,
+                "attention": seconds,
+            }
+            | (
+                library.describe(library.node(child)) | {"weeks": weeks[at], "children": below(child, False)}
+                if deeper
+                else {}
+            )
+            for at, (child, seconds) in enumerate(
+                zip(
+                    library.node(parent).children,
+                    library.sums(seen, attention, parent).round().tolist(),
+                    strict=True,
+                )
+            )
+        ]
+        return sorted(children, key=lambda child: (-child["attention"], -child["size"]))
+
+    members = np.flatnonzero(library.leaves >= 0) if top == ROOT else library.pages_under(top)
+    held = np.zeros(max(members.max(initial=0), seen.max(initial=0)) + 1)
+    held[seen] = attention
+    chief = members[np.argsort(-held[members], kind="stable")[:PAGES]]
+    return {
+        "id": top,
+        **library.describe(node),
+        "size": len(members),
+        "attention": round(float(held[members].sum())),
+        "path": [{"id": above, "label": library.label(above)} for above in library.path(top)[:-1]],
+        "children": below(top, True),
+        "weeks": [iso(end - (WEEKS - at) * WEEK) for at in range(first, WEEKS)],
+        "pages": named(knowledge.db, chief.tolist()),
+    }
+
+
+def names(library: Library, typed: str) -> list[dict[str, Any]]:
+    """The largest interests that have this in their label."""
+    largest = sorted(library.named(typed), key=lambda node: -library.node(node).size)[:NAMES]
+    return [
+        {
+            "id": node,
+            "within": library.path(node),
+            "path": [
+                naming.shown(library.node(above)) or library.label(above) for above in library.path(node)
+            ],
+        }
+        for node in largest
+    ]

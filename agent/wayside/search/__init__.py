@@ -1,0 +1,1 @@
+"""Finding a page again, by its words and its meaning together."""

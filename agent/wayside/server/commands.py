@@ -1,0 +1,44 @@
+"""Long work that a page starts. A command does it, so that a long history is never in the daemon's memory."""
+
+import asyncio
+from asyncio.subprocess import DEVNULL, PIPE
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from wayside.errors import WaysideError
+from wayside.install import background
+from wayside.profile import Profile
+
+
+class Command:
+    def __init__(self, profile: Profile, what: str) -> None:
+        self._profile, self._what = profile, what
+        self._task: asyncio.Task[None] | None = None
+        self.outcome = ""
+
+    @property
+    def is_running(self) -> bool:
+        return bool(self._task and not self._task.done())
+
+    def start(self, *arguments: str, take: Callable[[bytes], Awaitable[object]] | None = None) -> None:
+        """What it prints goes to `take` if it succeeds, and otherwise becomes the outcome."""
+        if self.is_running:
+            raise WaysideError(f"{self._what} is under way.")
+        self._task, self.outcome = asyncio.create_task(self._run(arguments, take)), ""
+
+    async def _run(
+        self, arguments: tuple[str, ...], take: Callable[[bytes], Awaitable[object]] | None
+    ) -> None:
+        command, options = background.command(self._profile, *arguments)
+        process = await asyncio.create_subprocess_exec(
+            *command, stdin=DEVNULL, stdout=PIPE, stderr=PIPE, **options
+        )
+        try:
+            printed, said = await process.communicate()
+        finally:
+            with suppress(ProcessLookupError):
+                process.kill()
+        if take and process.returncode == 0:
+            await take(printed)
+        else:
+            self.outcome = (printed + said).decode(errors="replace").strip()

@@ -1,0 +1,42 @@
+"""The person's own `evaluate` result, for the dashboard."""
+
+import json
+import time
+
+from aiohttp import web
+
+from wayside.profile import Profile
+from wayside.server.commands import Command
+from wayside.server.worker import Worker
+from wayside.store import learned
+from wayside.times import iso
+
+LAST = 1500  # visits that are replayed, which takes about a minute
+
+
+def routes(worker: Worker, profile: Profile) -> list[web.RouteDef]:
+    command, engine = Command(profile, "An evaluation"), worker.engine
+
+    async def state(_: web.Request) -> web.Response:
+        return web.json_response(
+            {"running": command.is_running, "problem": command.outcome.rpartition("wayside: ")[2]}
+        )
+
+    async def start(_: web.Request) -> web.Response:
+        forgettings = engine.forgettings
+
+        def keep(printed: bytes) -> None:
+            figures = {
+                name: value
+                for name, value in json.loads(printed).items()
+                if name in ("next", "nudges", "visits")
+            }
+            if engine.forgettings == forgettings:
+                learned.save(engine.db, "evaluation", figures | {"time": iso(time.time())})
+
+        command.start(
+            "evaluate", "--json", "--last", str(LAST), take=lambda printed: worker.run(keep, printed)
+        )
+        return web.json_response({})
+
+    return [web.get("/api/evaluation", state), web.post("/api/evaluation", start)]

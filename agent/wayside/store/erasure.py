@@ -1,0 +1,136 @@
+"""The statements of forgetting."""
+
+from collections.abc import Collection, Iterator, Sequence
+from math import inf
+from typing import NamedTuple
+
+from wayside.store.database import Database, as_list
+from wayside.times import DAY
+
+# What protects the person or lets their browsers in stays.
+SPARED = (
+    "privacy_rules",
+    "secrets",
+    "forgotten",
+    "forgetting_keys",
+    "backups",
+    "notes",
+    "browsers",
+    "settings_file",
+)
+
+_AMONG = "IN (SELECT value FROM json_each(?))"
+
+
+class Doomed(NamedTuple):
+    """A visit that is to be forgotten."""
+
+    id: int
+    time: float
+    page: int
+
+
+def visits(
+    db: Database, pages: Collection[int] | None, sources: Sequence[str] | None, since: float, until: float
+) -> list[Doomed]:
+    """None stands for any."""
+    query, values = (
+        "SELECT id, time, page FROM visits WHERE time BETWEEN ? AND ?",
+        list[float | str]([since, until]),
+    )
+    for column, among in (("page", pages), ("source", sources)):
+        if among is not None:
+            query, values = f"{query} AND {column} {_AMONG}", [*values, as_list(among)]
+    return [Doomed(*row) for row in db.execute(query, values)]
+
+
+def every_visit(db: Database) -> Iterator[tuple[Doomed, str, str | None]]:
+    """With its address and source."""
+    rows = db.execute("SELECT visits.id, time, page, key, source FROM visits JOIN pages ON pages.id = page")
+    return ((Doomed(*row[:3]), row[3], row[4]) for row in rows)
+
+
+def survivors(db: Database, doomed: Sequence[Doomed]) -> set[int]:
+    """The pages of these visits that have others too."""
+    query = f"SELECT DISTINCT page FROM visits WHERE page {_AMONG} AND id NOT {_AMONG}"
+    pages, ids = as_list({each.page for each in doomed}), as_list(each.id for each in doomed)
+    return {page for (page,) in db.execute(query, (pages, ids))}
+
+
+def delete_visits(db: Database, doomed: Sequence[Doomed]) -> None:
+    """With the lessons and nudges of those moments."""
+    db.execute(f"DELETE FROM visits WHERE id {_AMONG}", (as_list(each.id for each in doomed),))
+    for table, page in (("lessons", "page"), ("nudges", "on_page")):
+        db.execute(
+            f"""DELETE FROM {table} WHERE {page} {_AMONG} AND NOT EXISTS (
+                SELECT 1 FROM visits WHERE visits.page = {table}.{page} AND visits.time = {table}.time)""",
+            (as_list({each.page for each in doomed}),),
+        )
+
+
+def vouched(db: Database, page: int) -> tuple[str, set[int], set[int]]:
+    """The address of a page's latest visit, and the marks of the titles and texts that its visits brought."""
+    query = """SELECT ifnull(visits.url, key), title_mark, text_mark FROM visits JOIN pages ON pages.id = page
+        WHERE page = ? ORDER BY time DESC"""
+    addresses, titles, texts = zip(*db.execute(query, (page,)), strict=True)
+    return addresses[0], set(titles), set(texts)
+
+
+def delete_gleanings(db: Database, page: int) -> None:
+    db.execute("DELETE FROM leads WHERE page = ?; DELETE FROM feeds WHERE page = ?", (page, page))
+
+
+def referrers(db: Database, hosts: Collection[str], few: int = 20) -> list[str]:
+    """Those that may be on these hosts."""
+    sought = hosts if len(hosts) <= few and not any("xn--" in host for host in hosts) else [""]
+    query = "SELECT DISTINCT referrer FROM visits WHERE referrer IS NOT NULL AND instr(lower(referrer), ?)"
+    return [referrer for host in sought for (referrer,) in db.execute(query, (host,))]
+
+
+def drop_referrers(db: Database, referrers: Collection[str], pages: Collection[int]) -> None:
+    query = f"""UPDATE visits SET referrer = NULL, referrer_page = NULL
+        WHERE referrer {_AMONG} OR referrer_page {_AMONG}"""
+    db.execute(query, (as_list(referrers), as_list(pages)))
+
+
+def delete_span(db: Database, since: float, until: float, sources: Sequence[str] | None) -> None:
+    """What else tells that the person was browsing then."""
+    within = "time BETWEEN ? AND ?"
+    if sources is not None:
+        db.execute(
+            f"DELETE FROM browser_events WHERE {within} AND source {_AMONG}", (since, until, as_list(sources))
+        )
+        return
+    for rows in (
+        "browser_events WHERE",
+        "searches WHERE",
+        "lessons WHERE",
+        "feedback WHERE kind = 'opened' AND",
+    ):
+        db.execute(f"DELETE FROM {rows} {within}", (since, until))
+    db.execute(
+        "DELETE FROM tallies WHERE day BETWEEN ? AND ?", (since // DAY, inf if until == inf else until // DAY)
+    )
+
+
+def delete_loose_ends(db: Database) -> None:
+    db.execute(
+        """DELETE FROM task_edits WHERE id NOT IN (SELECT edit FROM task_pages);
+           DELETE FROM feedback WHERE interest NOT IN (SELECT id FROM interests) AND interest IS NOT NULL"""
+    )
+
+
+def delete_everything(db: Database) -> None:
+    query = """SELECT name FROM pragma_table_list
+        WHERE schema = 'main' AND type = 'table' AND name NOT GLOB 'sqlite_*'"""
+    db.pragma("defer_foreign_keys", True)
+    for table in sorted({name for (name,) in db.execute(query)}.difference(SPARED), reverse=True):
+        db.execute(f"DELETE FROM {table}")
+    db.execute("INSERT INTO search (search) VALUES ('delete-all'); UPDATE browsers SET cleared = NULL")
+
+
+def shrink(db: Database, most: int = 2**25) -> None:
+    """Give the disk back, where little enough is left to be copied in memory."""
+    free, used = db.pragma("freelist_count"), db.pragma("page_count") - db.pragma("freelist_count")
+    if free > used and used * db.pragma("page_size") < most:
+        db.execute("VACUUM")

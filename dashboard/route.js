@@ -1,0 +1,23 @@
+// Where the dashboard is. Queries and pages' addresses go in the entry's state, never in the browser's history.
+
+/** @typedef {{view: string, id: string, q?: string, url?: string}} Route */
+
+/** @returns {Route} */
+export function current() {
+  const [, view = "", id = ""] = location.hash.split("/");
+  return { ...history.state, view, id };
+}
+
+/**
+ * @param {string} path
+ * @param {{q?: string, url?: string}} [state]
+ */
+export function go(path, state = {}, replace = false) {
+  history[replace ? "replaceState" : "pushState"](state, "", `#/${path}`);
+  dispatchEvent(new Event("popstate"));
+}
+
+/** Draws the view again after a change, leaving the focus and the scrolling as they are. */
+export function refresh() {
+  dispatchEvent(new Event("refresh"));
+}

@@ -57,7 +57,12 @@ async function draw(moved) {
     .catch(failure);
   if (turn !== latest) return;
   document.title = `${name} · Wayside`;
+  const unsent = moved ? [] : fieldsInView().filter(({ dataset }) => dataset.typed && dataset.key);
   redraw("view", ...children);
+  for (const input of fieldsInView()) {
+    const earlier = unsent.find((each) => each.dataset.key === input.dataset.key);
+    if (earlier) Object.assign(input, { value: earlier.value }).dataset.typed = "yes";
+  }
   byId("view").ariaBusy = "false";
   if (document.activeElement === query) return;
   query.value = route.q ?? "";
@@ -88,6 +93,10 @@ function failure(error) {
   const title = h("h1", { tabIndex: -1 }, error instanceof SignedOut ? "Signed out" : "That did not work");
   const again = "Run “wayside open”, or choose Dashboard in the extension. A link to it works only once.";
   return [title, empty(error instanceof SignedOut ? again : error.message)];
+}
+
+function fieldsInView() {
+  return [...byId("view").querySelectorAll("input")];
 }
 
 function focusView() {

@@ -64,8 +64,11 @@ export function form(send, ...children) {
   const element = h("form", { className: "row fields" }, ...children);
   element.onsubmit = (event) => {
     event.preventDefault();
+    for (const input of element.querySelectorAll("input")) delete input.dataset.typed;
     send(new FormData(element)).catch(showProblem);
   };
+  // What is typed and not yet sent outlasts a redraw.
+  element.oninput = ({ target }) => /** @type {Element} */ (target).setAttribute("data-typed", "yes");
   return element;
 }
 

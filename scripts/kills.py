@@ -128,11 +128,8 @@ def main() -> None:
             trial.kill_import() if during == "import" else trial.kill_daemon(during)
             trial.check()
         kept = trial.finish()
-    print(
-        f"{given.kills} kills: {len(trial.acknowledged)} visits acknowledged, {len(trial.forgotten)} sites forgotten,",
-        end=" ",
-    )
-    print(f"{kept} visits kept, none lost or doubled.")
+    done = f"{len(trial.acknowledged)} visits acknowledged, {len(trial.forgotten)} sites forgotten"
+    print(f"{given.kills} kills: {done}, {kept} visits kept, none lost or doubled.")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Made-up browsing with known answers planted in it."""
 
 import random
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from wayside.times import DAY
 
@@ -96,6 +96,13 @@ def baking_then_astronomy():
             topics = [(name, chance.randint(1, 4)) for name in chance.sample([*SUBJECTS][2:], 1)]
         log += reading(day, *(article(name, part, 10 * day + n) for name, part in topics for n in range(3)))
     return log[:-9]
+
+
+def moved(log, seconds):
+    return [
+        each | {"time": (datetime.fromisoformat(each["time"]) + timedelta(seconds=seconds)).isoformat()}
+        for each in log
+    ]
 
 
 def routine(days, *urls):

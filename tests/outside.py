@@ -73,7 +73,7 @@ def rss(*subjects):
         f"<item><title>{title}</title><link>https://news.example/{name}</link><description>{summary}</description></item>"
         for name, title, summary in (about([subject]) for subject in subjects)
     )
-    return f'<?xml version="1.0"?><rss version="2.0"><channel><title>Daily News</title>{"".join(entries)}</channel></rss>'
+    return f'<rss version="2.0"><channel><title>Daily News</title>{"".join(entries)}</channel></rss>'
 
 
 def searxng(request):

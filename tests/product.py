@@ -5,12 +5,17 @@ import os
 import socket
 import subprocess
 import sys
+import time
+from contextlib import closing
 from http.client import HTTPConnection
 from pathlib import Path
+
+import msgspec
 
 from waiting import PATIENCE, until
 from wayside.install import background
 from wayside.profile import Profile
+from wayside.store import inbox, secrets, visits
 
 WAYSIDE = [str(Path(sys.executable).with_name("wayside"))]
 
@@ -69,8 +74,13 @@ class Product:
 
     def log(self):
         """Every entry that has been acknowledged."""
-        until(lambda: json.loads(self.run("status", "--json"))["pending"] == 0)
-        return [json.loads(line) for line in self.run("export").splitlines()]
+        profile = Profile(self.home)
+        with closing(profile.connect()) as db:
+            if not profile.daemon():
+                return [json.loads(line) for line in self.run("export").splitlines()]
+            # What `export` prints, without a process for each look.
+            until(lambda: not inbox.size(db, 1))
+            return json.loads(msgspec.json.encode(list(visits.log(db))))
 
     def visits(self, prefix=""):
         return [entry for entry in self.log() if "url" in entry and entry["url"].startswith(prefix)]
@@ -92,7 +102,8 @@ class Product:
     def request(self, method, path, body=None, **headers):
         """The status and the decoded answer. A header of None is left out."""
         if not hasattr(self, "token"):
-            self.token = self.run("token").strip()
+            with closing(Profile(self.home).connect()) as db:
+                self.token = secrets.new_token(db, "script", "script", time.time())
         headers = {"Authorization": f"Bearer {self.token}"} | headers
         connection = HTTPConnection("127.0.0.1", self.port)
         try:

@@ -37,7 +37,6 @@ export function treemap(nodes) {
         href: `#/interests/${node.id}`,
         className: "name",
         title: described(node),
-        ariaLabel: described(node),
       },
       h("strong", { dir: "auto" }, node.label),
       h("span", {}, duration(node.attention)),

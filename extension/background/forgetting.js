@@ -74,7 +74,7 @@ export async function sendDeletions() {
 
 /** @type {(endTime: number, maxResults: number) => Promise<chrome.history.HistoryItem[]>} */
 const before = (endTime, maxResults) =>
-  chrome.history.search({ text: "", startTime: 0, endTime, maxResults });
+  chrome.history.search({ text: "", startTime: 0, endTime: Math.round(endTime), maxResults });
 
 /** The time after which the browser cannot have let a visit expire. */
 async function expiryHorizon() {

@@ -50,10 +50,11 @@ def launch(make_browser, web, tmp_path_factory):
     """Gives a running daemon and a browser, not yet paired, each on a new profile."""
 
     @contextmanager
-    def launch():
+    def launch(prepare=lambda daemon: None):
         folder = tmp_path_factory.mktemp("browser")
         daemon = Product(folder / "wayside")
         try:
+            prepare(daemon)
             daemon.start()
             with closing(make_browser(folder / "browser", web, daemon.environment)) as browser:
                 browser.start()

@@ -14,6 +14,7 @@ ROLES = {
     "link": "a[href]",
     "listitem": "li",
     "main": "main",
+    "searchbox": "[type=search]",
     "radio": "[type=radio]",
     "region": "section[aria-label]",
 }
@@ -73,7 +74,7 @@ class Locator:
         self._act("it.matches('input') ? it.form.requestSubmit() : it.click()")
 
     def fill(self, text):
-        self._act(f"it.value = {text!r}")
+        self._act(f"it.value = {text!r}; it.dispatchEvent(new Event('input'))")
 
     def get_attribute(self, name):
         return until(lambda: self.each(f"it.getAttribute({name!r})"))[0]

@@ -1,7 +1,6 @@
 """The side panel and the badge, for someone with a history."""
 
 import json
-from urllib.request import Request, urlopen
 
 import pytest
 
@@ -29,12 +28,8 @@ def advised(browser, url):
     expect(browser.panel.get_by_role("main")).to_have_attribute("aria-busy", "false")
 
 
-def ask(daemon, path, method="GET"):
-    headers = {"Authorization": f"Bearer {daemon.run('token').strip()}"}
-    with urlopen(
-        Request(f"http://127.0.0.1:{daemon.port}/api/{path}", headers=headers, method=method)
-    ) as reply:
-        return json.load(reply)
+def ask(daemon, path):
+    return daemon.request("GET", f"/api/{path}")[1]
 
 
 def test_the_panel_shows_the_interest_and_three_lanes_with_reasons(browser):
@@ -118,7 +113,10 @@ def test_a_suggestion_opens_in_a_new_tab_and_is_reported(browser):
     link.click()
     browser.settle(url)
     [told] = browser.until(lambda: [each[1:] for each in sent() if each[0].endswith("/api/feedback")])
-    assert (json.loads(told[0]), told[1]) == ({"kind": "opened", "url": url, "lane": "new"}, 200)
+    assert (json.loads(told[0]), told[1]) == (
+        {"kind": "opened", "url": url, "lane": "new", "nudge": False},
+        200,
+    )
     assert browser.tab.url == RECIPE
 
 

@@ -14,11 +14,13 @@ EXPECTED = [Item("https://news.example/a?b=1&c=2", "Café & rye", "Dark crust", 
     "body",
     [
         b"""<?xml version="1.0" encoding="iso-8859-1"?><rss version="2.0"><channel><title>News</title><item>
-        <title>Caf\xe9 &amp; rye</title><link>/a?b=1&amp;c=2</link><description>&lt;p>Dark crust&lt;/p></description>
+        <title>Caf\xe9 &amp; rye</title><link>/a?b=1&amp;c=2</link>
+        <description>&lt;p>Dark crust&lt;/p></description>
         <pubDate>Mon, 02 Mar 2026 10:00:00 +0100</pubDate></item></channel></rss>""",
-        """<feed xmlns="http://www.w3.org/2005/Atom"><title>News</title><entry><title type="html">Caf&amp;eacute;
+        b"""<feed xmlns="http://www.w3.org/2005/Atom"><title>News</title>
+        <entry><title type="html">Caf&amp;eacute;
         &amp;amp; &lt;b>rye&lt;/b></title><link href="a?b=1&amp;c=2"/><summary>Dark crust</summary>
-        <updated>2026-03-02T09:00:00Z</updated></entry></feed>""".encode(),
+        <updated>2026-03-02T09:00:00Z</updated></entry></feed>""",
         b"\xef\xbb\xbf"
         + json.dumps(
             {
@@ -52,7 +54,8 @@ def test_what_is_no_feed_is_named_so_and_no_file_is_opened(tmp_path):
 def test_opml_goes_out_and_comes_in():
     feeds = {"https://a.example/rss?x=1&token=abc": 'Tom & "Jerry" <b>', "https://b.example/": "Двое"}
     assert opml.read(opml.write(feeds)) == (feeds, 0)
-    sloppy = '\ufeff<opml><body><outline text="Folder"><outline text="A" xmlurl="feed://a.example/?x=1&y=2"/></outline><outline xmlUrl="file:///x"/></body></opml>'
+    sloppy = """\ufeff<opml><body><outline text="Folder"><outline text="A" xmlurl="feed://a.example/?x=1&y=2"/>
+        </outline><outline xmlUrl="file:///x"/></body></opml>"""
     assert opml.read(sloppy) == ({"https://a.example/?x=1&y=2": "A"}, 1)
     with pytest.raises(WaysideError, match="not an OPML"):
         opml.read("<rss/>")

@@ -10,6 +10,7 @@ import pytest
 
 from histories import START, article, baking_then_astronomy, browse, learn, reading, subject_of, urls, visit
 from outside import atom, rss
+from waiting import until
 from wayside.discovery import errands, queries, rounds
 from wayside.engine import Engine
 from wayside.forgetting.forget import forget
@@ -122,7 +123,7 @@ def test_requests_are_conditional_and_a_broken_feed_backs_off_alone(reader, outs
 
 
 def test_a_feed_is_offered_once_its_site_is_returned_to(engine):
-    html = '<link rel="alternate" type="application/atom+xml" href="/atom"><p>The heron waits in the shallow water.'
+    html = '<link rel="alternate" type="application/atom+xml" href="/atom"><p>The heron waits in the water.'
     for day in range(3):
         assert feeds.offers(engine.db) == []
         learn(engine, [visit(day * DAY, f"https://marsh.example/{day}", html=html)])
@@ -235,7 +236,7 @@ def test_default_settings_make_no_request_but_for_the_model(product):
     ) as daemon:
         try:
             product.await_daemon(daemon)
-            html = "<link rel=alternate type=application/rss+xml href=/rss><p>See <a href=https://b.example/x>the heron guide</a>"
+            html = "<link rel=alternate type=application/rss+xml href=/r><a href=//b.example/x>Heron guide"
             log = [
                 each | {"html": html, "dwell": 60}
                 for day in range(5)
@@ -251,7 +252,7 @@ def test_default_settings_make_no_request_but_for_the_model(product):
                 "search?q=chess",
             ):
                 assert product.request("GET", f"/api/{view}")[0] == 200
-            product.log()
+            until(lambda: "terms alone" in product.request("GET", "/api/status")[1]["model"])
         finally:
             daemon.kill()
         assert set(daemon.stdout.read().split()) == {"OUTBOUND", "huggingface.co"}

@@ -111,6 +111,13 @@ def test_a_body_past_the_limit_is_refused(daemon):
     assert daemon.request("POST", "/api/pair", {"code": "x" * 70_000})[0] == 413
 
 
+def test_a_scripts_token_works_until_it_is_revoked(daemon):
+    own = {"Authorization": f"Bearer {daemon.run('token').strip()}"}
+    number = daemon.request("GET", "/api/browsers", **own)[1]["tokens"][-1]["id"]
+    assert daemon.request("DELETE", f"/api/tokens/{number}", **own)[0] == 200
+    assert daemon.request("GET", "/api/status", **own)[0] == 401
+
+
 def test_a_code_pairs_once_and_is_no_token(daemon):
     code = daemon.run("pair").strip()
     assert code.startswith(f"{daemon.port}-")

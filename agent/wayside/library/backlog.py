@@ -62,7 +62,7 @@ class Backlog:
 
 def _content(db: Database, page: int, embedder: Embedder | None) -> Content | None:
     try:
-        found = reading.subject(db, page)
+        found = reading.subject(db, page, in_its_day=True)
         return reading.read(found[0], found[1], embedder) if found else None
     except apsw.Error:
         raise

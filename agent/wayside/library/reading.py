@@ -22,12 +22,12 @@ from wayside.text.words import term, words
 MIN_TEXT = 12  # terms; fewer are too few to call two pages duplicates by
 
 
-def subject(db: Database, page: int) -> tuple[Source, Wording, list[int]] | None:
+def subject(db: Database, page: int, in_its_day: bool = False) -> tuple[Source, Wording, list[int]] | None:
     """The page, the words that say what it is about, and the pages that showed what its site repeats."""
     source = contents.source(db, page)
     if not source or not (_says_anything(source) or contents.traits(db, page)):
         return None
-    others = contents.site_sample(db, source.site, page)
+    others = contents.site_sample(db, source.site, page, in_its_day)
     return source, _subject_wording(source, list(others.values())), list(others)
 
 

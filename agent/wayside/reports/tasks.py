@@ -81,9 +81,8 @@ def resumption(knowledge: Knowledge, task: Task, welcome: Welcome) -> dict[str, 
     last = task.stays[task.stays.session == task.stays.session[-1]]
     longest = last.page[np.argsort(-last.attention, kind="stable")].tolist()
     wanted = np.array([*dict.fromkeys([*longest, *task.pages()])][: 5 * RESUMED])
-    fit = [
-        each.page for each in knowledge.offers(wanted) if welcome(each) and not urls.search_query(each.url)
-    ]
+    offers = [each for each in knowledge.offers(wanted) if welcome(each)]
+    fit = [each.page for each in offers if not urls.search_query(each.url)] or [each.page for each in offers]
     return {"label": label(knowledge, task.row), "pages": named(knowledge.db, fit[:RESUMED])}
 
 

@@ -81,7 +81,7 @@ def _pattern(term: Term) -> re.Pattern[str] | None:
         root = term.root or commonprefix([parts[-1], stem(parts[-1])])  # noqa: RUF071 - no paths
         # The index stems, so other endings of the word match too.
         parts[-1], more = (root, 5) if len(root) > 2 and parts[-1].startswith(root) else (parts[-1], 0)
-        ending = rf"[\w{GONE}]{{0,{more}}}(?!{_SPACED_LETTER.pattern})"
+        ending = rf"(?:{GONE}*\w){{0,{more}}}{GONE}*+(?!{_SPACED_LETTER.pattern})"
     spelled = (re.escape(part) if part.isascii() else f"{GONE}*".join(map(re.escape, part)) for part in parts)
     return re.compile(r"[\W_]{0,4}".join(spelled) + ending)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from math import inf
 from typing import Any, NamedTuple, cast
 
 import msgspec
@@ -53,13 +54,16 @@ def source(db: Database, page: int) -> Source | None:
     return Source(row[0], row[1], Wording(*row[2:])) if row else None
 
 
-def site_sample(db: Database, site: int, page: int) -> dict[int, Wording]:
-    """The first and the latest of the site's other pages."""
+def site_sample(db: Database, site: int, page: int, in_its_day: bool) -> dict[int, Wording]:
+    """The first of the site's other pages, and the latest: of all, or of those before this one."""
     others = """SELECT id FROM pages WHERE site = ?1 AND id != ?2
-        AND (title != '' OR id IN (SELECT page FROM texts)) ORDER BY id"""
-    sql = f"""SELECT id, {_WORDING} FROM pages LEFT JOIN texts ON page = id WHERE id IN (
-        SELECT * FROM ({others} LIMIT {OLDEST}) UNION SELECT * FROM ({others} DESC LIMIT {NEWEST}))"""
-    return {other: Wording(title, text) for other, title, text in db.execute(sql, (site, page))}
+        AND (title != '' OR id IN (SELECT page FROM texts))"""
+    first = [other for (other,) in db.execute(f"{others} ORDER BY id LIMIT {OLDEST + NEWEST}", (site, page))]
+    until = max([page, *first]) if in_its_day else inf
+    latest = db.execute(f"{others} AND id <= ?3 ORDER BY id DESC LIMIT {NEWEST}", (site, page, until))
+    sql = f"SELECT id, {_WORDING} FROM pages LEFT JOIN texts ON page = id WHERE id IN (SELECT value FROM json_each(?))"
+    chosen = as_list({*first[:OLDEST], *(other for (other,) in latest)})
+    return {other: Wording(title, text) for other, title, text in db.execute(sql, (chosen,))}
 
 
 def openings(db: Database, pages: Ids, length: int) -> list[str]:

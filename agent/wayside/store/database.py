@@ -87,6 +87,9 @@ def empty_log(db: Database) -> bool:
 
 def trouble(error: apsw.Error) -> str:
     """What is wrong, and what to do about it."""
+    # A full disk can end a transaction, and the error in hand is then only that of rolling it back.
+    while isinstance(error.__context__, apsw.Error):
+        error = error.__context__
     if isinstance(error, apsw.FullError | apsw.IOError):
         return "The disk is full, or cannot be written to. Nothing is lost, and Wayside goes on once it can."
     if isinstance(error, apsw.BusyError | apsw.LockedError):

@@ -30,14 +30,17 @@ def remove(db: Database, pages: Iterable[int]) -> None:
 
 def erase(db: Database, pages: Collection[int]) -> None:
     """Remove pages by the quicker of the two ways that leave none of their terms."""
-    size = db.execute("SELECT count(*) FROM search_docsize").get
-    if not pages or size > SMALL + REWRITE_RATIO * len(pages):
+    if not pages or size(db) > SMALL + REWRITE_RATIO * len(pages):
         return remove(db, pages)
     db.execute("INSERT INTO search (search, rank) VALUES ('secure-delete', 0)")
     remove(db, pages)
     db.execute("INSERT INTO search (search) VALUES ('optimize')")
     db.execute("INSERT INTO search (search, rank) VALUES ('secure-delete', 1)")
     return None
+
+
+def size(db: Database) -> int:
+    return int(db.execute("SELECT count(*) FROM search_docsize").get)
 
 
 def best(db: Database, expression: str, count: int, among: Sequence[int] | None = None) -> list[Hit]:

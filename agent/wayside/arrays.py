@@ -18,7 +18,7 @@ def find(keys: Ints, wanted: Ints) -> Ints:
     """
     if not len(keys):
         return np.full(wanted.shape, -1)
-    at = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
+    at = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
     return np.where(keys[at] == wanted, at, -1)
 
 
@@ -28,7 +28,7 @@ def best(scores: Floats, count: int) -> Ints:
     >>> best(np.array([0.2, 0.0, 0.7, 0.1]), 2).tolist()
     [2, 0]
     """
-    at = np.flatnonzero(scores > 0)
+    at = (scores > 0).nonzero()[0]
     if len(at) > count:
         at = at[np.argpartition(-scores[at], count)[:count]]
     return at[np.argsort(-scores[at], kind="stable")]

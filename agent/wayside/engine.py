@@ -30,7 +30,7 @@ from wayside.suggest.pool import Pool
 from wayside.suggest.wishes import Wishes
 from wayside.text.embeddings import Embedder
 
-RECORDED_AT_ONCE, PLACED_AT_ONCE = 5000, 100  # in one transaction, when nobody waits for an answer
+RECORDED_AT_ONCE, PLACED_AT_ONCE = 20_000, 100  # in one transaction, when nobody waits for an answer
 
 Enough = Callable[[], bool]
 log = logging.getLogger(__name__)
@@ -137,6 +137,10 @@ class Engine:
         if not self.is_importing():
             self._touch(self._imported_since)
             self._imported_since = inf
+
+    def record_all(self) -> None:
+        while inbox.size(self.db, 1):
+            self.learn(after(RECORDED_AT_ONCE))
 
     def _observe(self, change: Change, deferred: bool) -> None:
         if change.orphans:

@@ -24,7 +24,9 @@ import {
  */
 /** @typedef {{page: string, occasion: string, hash: string, answer: Answer}} Advice */
 
-/** @typedef {{unfinished: {id: number, label: string}[], cleared: string | null, offer_sources: boolean}} Notices */
+/** @typedef {{unfinished: {id: number, label: string}[], cleared: string | null, offer_sources: boolean, at: number}} Notices */
+
+const NOTICES_MS = 10 * 60_000;
 
 /** Asks about the visit in progress, once for each time that it has been read. */
 export function adviseCurrent() {
@@ -35,7 +37,9 @@ export function adviseCurrent() {
     const occasion = `${visit.id} ${visit.read} ${await rulesHash.get()}`;
     if ((await adviceIn(visit.window).get())?.occasion === occasion) return;
     await fetchAdvice(visit.window, occasion);
-    if ((await notices.get())?.unfinished.length) await fetchNotices();
+    // A session may have got under way, or a new one begun.
+    const known = await notices.get();
+    if (known?.unfinished.length || Date.now() - (known?.at ?? 0) > NOTICES_MS) await fetchNotices();
   });
 }
 
@@ -52,7 +56,7 @@ export function adviseAgain(windowId) {
 export async function fetchNotices() {
   if ((await link.get()).state !== "ok") return;
   const answer = await ask("GET", "notices").catch(() => null);
-  if (answer) await notices.set(answer.json);
+  if (answer) await notices.set({ ...answer.json, at: Date.now() });
 }
 
 /** After something that may change every answer. */

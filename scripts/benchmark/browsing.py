@@ -1,5 +1,6 @@
 """Years of made-up browsing over real text, from a seed."""
 
+import gzip
 import json
 import random
 from collections.abc import Iterator
@@ -8,8 +9,6 @@ from datetime import UTC, datetime
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
-
-from public_logs import read
 
 VISITS, PAGES = 100_000, 40_000
 SITES, TASKS = 2500, 60
@@ -28,7 +27,8 @@ class Author:
 
     @classmethod
     def of(cls, data: Path, seed: int) -> "Author":
-        articles = {each["name"]: each for each in read(data / "wikispeedia/articles.jsonl.gz")}
+        with gzip.open(data / "wikispeedia/articles.jsonl.gz") as lines:
+            articles = {each["name"]: each for each in map(json.loads, lines)}
         for article in articles.values():
             article["sentences"] = article["text"].split(". ")
             article["links"] = [name for name in article["links"] if name in articles] or [article["name"]]

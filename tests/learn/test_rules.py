@@ -3,7 +3,8 @@ from itertools import combinations
 
 import pytest
 
-from wayside.learn.rules import Index, Rule, habits, matching, mine
+from wayside.learn.apriori import Index, Rule, tables
+from wayside.learn.rules import habits, matching
 from wayside.learn.transactions import Transaction
 
 
@@ -46,7 +47,9 @@ def test_rules_equal_a_brute_force_count(seed):
                     if confidence >= min_confidence:
                         lift = confidence * len(baskets) / count([then])
                         expected[given, then] = pytest.approx((count(items) / len(baskets), confidence, lift))
-    found = list(mine(Index(transactions), min_count, min_confidence, max_items))
+    found = [
+        rule for table in tables(Index(transactions), min_count, min_confidence, max_items) for rule in table
+    ]
     assert expected
     assert len(found) == len(expected)
     assert {(r.antecedent, r.consequent): (r.support, r.confidence, r.lift) for r in found} == expected

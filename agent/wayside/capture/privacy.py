@@ -7,7 +7,7 @@ queues a visit; tests/capture/cases.json holds both implementations to the same 
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.resources import files
@@ -42,15 +42,23 @@ class _Match(NamedTuple):
     depth: int = 0
 
 
-_Places = dict[str, list[tuple[list[str], Verdict]]]
+_Placed = tuple[list[str], _Match]
+"""The steps of a rule's path, and how it matches below them."""
 
 
-def _index(rules: Iterable[tuple[str, Verdict]]) -> _Places:
-    places: _Places = defaultdict(list)
+def _index(rules: Iterable[tuple[str, Verdict]]) -> Callable[[str], list[_Placed]]:
+    """Gives the rules that cover a host."""
+    places = defaultdict[str, list[tuple[list[str], Verdict]]](list)
     for place, verdict in rules:
         name, *steps = place.split("/")
         places[name].append(([unquote(step) for step in steps], verdict))
-    return dict(places)
+
+    @lru_cache(maxsize=4096)
+    def on(host: str) -> list[_Placed]:
+        found = ((rule, labels) for name, labels in _covering(host) for rule in places.get(name, ()))
+        return [(steps, _Match(verdict, labels, len(steps))) for (steps, verdict), labels in found]
+
+    return on
 
 
 def _by_word(kind: str) -> dict[str, Verdict]:
@@ -101,14 +109,15 @@ class Rules:
             return _SIGNALS["private"]
         address = urls.parse(url)
         segments = address.segments()
-        matches = [] if any(_at(_PUBLIC, address.host, segments)) else list(_built_in(address, segments))
-        matches += [_Match(verdict) for name, verdict in _SIGNALS.items() if name in seen]
+        matches = [] if _at(_PUBLIC(address.host), segments) else _built_in(address, segments)
+        if seen:
+            matches += [_Match(verdict) for name, verdict in _SIGNALS.items() if name in seen]
         if elsewhere := _RECORDING.get(self._recording):
             matches.append(_Match(elsewhere))
-        own = max(_at(self._places, address.host, segments), key=lambda m: (m.labels, m.depth), default=None)
-        if own:
+        if owned := _at(self._places(address.host), segments):
+            own = max(owned, key=lambda m: (m.labels, m.depth))
             matches = [own, *(m for m in matches if m.labels > own.labels or m.depth > own.depth)]
-        return max((m.verdict for m in matches), key=lambda v: _STRICTNESS[v.keep], default=_ORDINARY)
+        return max((m.verdict for m in matches), key=lambda v: _STRICTNESS[v.keep]) if matches else _ORDINARY
 
     def as_json(self) -> dict[str, Any]:
         """All that the extension needs to judge pages and clean addresses."""
@@ -188,7 +197,6 @@ def _clean_title(title: str, url: str) -> str:
     return "" if is_address else title
 
 
-@lru_cache(maxsize=4096)
 def _covering(name: str) -> list[tuple[str, int]]:
     """Each way to write a rule that covers a host, with its number of labels. `hsbc.*` is any country's."""
     labels = name.split(".")
@@ -204,11 +212,8 @@ def _owned_labels(name: str) -> list[str]:
     return _COUNTRY_SUFFIX.sub("", name).split(".")
 
 
-def _at(places: _Places, name: str, segments: list[str]) -> Iterator[_Match]:
-    for covering, labels in _covering(name):
-        for steps, verdict in places.get(covering, ()):
-            if segments[: len(steps)] == steps:
-                yield _Match(verdict, labels, len(steps))
+def _at(rules: list[_Placed], segments: list[str]) -> list[_Match]:
+    return [match for steps, match in rules if segments[: len(steps)] == steps]
 
 
 @lru_cache(maxsize=4096)
@@ -222,16 +227,15 @@ def _by_host(name: str) -> list[_Match]:
     return matches + [_Match(_SUBDOMAINS[w], size - i) for i, w in enumerate(words) if w in _SUBDOMAINS]
 
 
-def _built_in(address: urls.Address, segments: list[str]) -> Iterator[_Match]:
-    yield from _at(_PLACES, address.host, segments)
-    yield from _by_host(address.host)
+def _built_in(address: urls.Address, segments: list[str]) -> list[_Match]:
+    matches = _at(_PLACES(address.host), segments) + _by_host(address.host)
     for i, segment in enumerate(segments):
         word = urls.stem(segment)
         if word in _ALWAYS:
-            yield _Match(_ALWAYS[word], depth=i + 1)
+            matches.append(_Match(_ALWAYS[word], depth=i + 1))
         elif word in _SEGMENTS and not urls.is_subject(address.host, segments, i):
-            yield _Match(_SEGMENTS[word], depth=i + 1)
+            matches.append(_Match(_SEGMENTS[word], depth=i + 1))
     # Cleaning cannot take a secret out of the path without breaking the address.
-    steps = f"{address.path}/{address.fragment}".split("/")
-    if any(urls.SECRET_VALUE.search(step) for step in steps):
-        yield _Match(_SECRET_PATH, depth=len(segments) + 1)
+    if any(map(urls.SECRET_VALUE.search, f"{address.path}/{address.fragment}".split("/"))):
+        matches.append(_Match(_SECRET_PATH, depth=len(segments) + 1))
+    return matches

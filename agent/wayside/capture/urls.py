@@ -65,8 +65,8 @@ class Address(NamedTuple):
     def segments(self) -> list[str]:
         """The steps of the path, then of a `#/route`, decoded and in lower case."""
         route = self.fragment[2:].partition("?")[0] if self.fragment.startswith(_ROUTE) else ""
-        steps = f"{self.path}/{route}".replace("\\", "/").split("/")
-        return [unquote(step).lower() for step in steps if step]
+        steps = f"{self.path}/{route}".replace("\\", "/").lower().split("/")
+        return [unquote(step).lower() if "%" in step else step for step in steps if step]
 
 
 @lru_cache(maxsize=2048)
@@ -141,7 +141,7 @@ def acts(url: str) -> bool:
     address = parse(url)
     if address.host.partition(".")[0] in _ACTS["subdomains"]:
         return True
-    for name, value in parse_qsl(address.query[1:].lower(), keep_blank_values=True):
+    for name, value in parse_qsl(address.query[1:].lower(), keep_blank_values=True) if address.query else ():
         if name in _ACTS["flags"] or (name in _ACTS["parameters"] and _is_action(value)):
             return True
     segments = address.segments()
@@ -184,7 +184,7 @@ def is_front_page(url: str) -> bool:
 
 def stem(segment: str) -> str:
     """A path segment less its parameters and a script's extension: `login.php` is `login`."""
-    return _EXTENSION.sub("", segment.partition(";")[0])
+    return _EXTENSION.sub("", segment.partition(";")[0]) if "." in segment or ";" in segment else segment
 
 
 def is_subject(name: str, segments: Sequence[str], index: int) -> bool:

@@ -17,6 +17,8 @@ from wayside.store import inbox, unread
 if TYPE_CHECKING:
     from wayside.engine import Engine
 
+CACHE_KB = 100_000  # a command is soon gone, so it may use what a daemon may not
+
 log = logging.getLogger(__name__)
 
 
@@ -42,6 +44,7 @@ class Local:
         from wayside.forgetting.forget import keep_house
 
         self._engine = Engine(profile.connect(), profile.settings(), profile.settings_file)
+        self._engine.db.pragma("cache_size", -CACHE_KB)
         keep_house(self._engine, time.time())
 
     def call(self, method: str, path: str, **arguments: object) -> Any:
@@ -52,8 +55,7 @@ class Local:
         behind = inbox.live(engine.db)
         if behind or operation.embeds:
             equip(engine, download=False)
-        while inbox.size(engine.db, 1):
-            engine.learn()
+        engine.record_all()
         if behind and not engine.library.backlog:
             engine.catch_up()
         result = msgspec.to_builtins(operation(engine, arguments))

@@ -8,7 +8,7 @@ from typing import Annotated
 import msgspec
 import typer
 
-from wayside.cli.access import access, equip
+from wayside.cli.access import call, equip
 from wayside.cli.output import counted, plain, print_json
 from wayside.errors import WaysideError
 from wayside.profile import Profile
@@ -25,8 +25,7 @@ def export() -> None:
     """Write the visit log to standard output."""
     db = Profile().connect()
     if inbox.size(db, 1):
-        with access() as engine:
-            engine.finish(lambda _: None)
+        call("POST", "/api/record")
     for entry in visits.log(db):
         sys.stdout.buffer.write(msgspec.json.encode(entry) + b"\n")
 

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable
 from typing import Any, Protocol, TypeVar
+from urllib.parse import urljoin
 
 from wayside.discovery import errands, items
 from wayside.discovery.fetching import fetch
@@ -76,8 +77,9 @@ async def _channel(feed: Feed) -> tuple[items.Channel | None, tuple[str | None, 
         return None, (feed.etag, feed.modified)
     response.require_success()
     try:
+        base = urljoin(response.url, response.headers.get("Content-Location", ""))
         channel = await asyncio.to_thread(
-            items.read, response.body, response.url, response.headers.get("Content-Type", "")
+            items.read, response.body, base, response.headers.get("Content-Type", "")
         )
     except WaysideError:
         raise

@@ -10,7 +10,7 @@ from math import ceil
 from statistics import fmean
 from typing import Any
 
-from wayside.learn import rules
+from wayside.learn import apriori, rules
 from wayside.learn.sessions import Trail
 from wayside.learn.transactions import Path, Transaction, cut
 
@@ -37,7 +37,8 @@ def protocol(trail: Trail, paths: Mapping[int, Path], confidence: float) -> list
 def trial(
     train: Sequence[Transaction], test: Sequence[Transaction], confidence: float
 ) -> Iterator[dict[str, Any]]:
-    found = list(rules.mine(rules.Index(train), max(MIN_COUNT, ceil(MIN_SUPPORT * len(train))), confidence))
+    least = max(MIN_COUNT, ceil(MIN_SUPPORT * len(train)))
+    found = [rule for table in apriori.tables(apriori.Index(train), least, confidence) for rule in table]
     clusters = defaultdict[int, set[int]](set)
     for path in {path for transaction in train for path in transaction.paths}:
         for category in path:

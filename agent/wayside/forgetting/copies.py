@@ -1,6 +1,5 @@
 """Forgetting in other files: the database's log, and the backups that Wayside wrote."""
 
-import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -17,7 +16,16 @@ from wayside.store.database import Database
 
 
 def within_reach(db: Database) -> list[Path]:
-    return [path for path in backups.paths(db) if os.path.isfile(path)]  # noqa: PTH113 - Path.is_file can raise
+    return list(filter(is_backup, backups.paths(db)))
+
+
+def is_backup(path: Path) -> bool:
+    try:
+        with closing(apsw.Connection(str(path), apsw.SQLITE_OPEN_READWRITE)) as db:
+            db.set_busy_timeout(database.BUSY_MILLISECONDS)
+            return backups.is_backup(db)
+    except apsw.Error:
+        return False
 
 
 def finish(engine: Engine, plan: Plan | None = None) -> list[str]:
@@ -39,12 +47,6 @@ def finish(engine: Engine, plan: Plan | None = None) -> list[str]:
 @contextmanager
 def opened(path: Path) -> Iterator[Database]:
     """A backup, which is one file again afterwards."""
-    try:
-        with closing(apsw.Connection(str(path), apsw.SQLITE_OPEN_READWRITE)) as look:
-            if not backups.is_backup(look):
-                raise WaysideError(f"{path} is not a backup of Wayside's.")
-    except (apsw.CantOpenError, apsw.NotADBError) as error:
-        raise WaysideError(f"Cannot open {path} as a backup.") from error
     with closing(database.connect(path)) as backup:
         yield backup
         backup.pragma("journal_mode", "delete")
@@ -58,7 +60,7 @@ def catch_up(backup: Database, db: Database, plan: Plan | None = None) -> None:
         tombstones.copy(db, backup)
         engine = Engine(backup, Settings())
         # Its inbox is judged again, now by the tombstones.
-        engine.learn()
+        engine.record_all()
         stones, own = engine.gate.tombstones, Plan()
         for visit, url, source in erasure.every_visit(backup):
             if stones.covers(url, source, visit.time):

@@ -9,7 +9,7 @@ from wayside.engine import Engine
 from wayside.forgetting import copies
 from wayside.forgetting.erasing import UNFINISHED, erase
 from wayside.forgetting.selection import Plan, Selection, plan
-from wayside.store import browsers, erasure, inbox, pages, selections, status
+from wayside.store import browsers, erasure, pages, selections, status
 from wayside.times import DAY
 
 EXAMPLES = 8
@@ -32,8 +32,7 @@ def forget(engine: Engine, asked: Selection, now: float) -> dict[str, Any]:
 
 
 def _plan(engine: Engine, asked: Selection, now: float) -> Plan:
-    while inbox.size(engine.db, 1):
-        engine.learn()
+    engine.record_all()
     return plan(engine, asked, now)
 
 

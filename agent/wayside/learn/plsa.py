@@ -24,6 +24,7 @@ AS_GOOD = 0.03  # in held-out log-likelihood per observation
 SMOOTHING = 0.2  # the share of an item's probability that ignores the task
 SEEDED = 0.5  # the share of a task's first guess that comes from one session
 TINY = 1e-30
+BLOCK = 2**14  # numbers that are gathered at once, so that they stay in the processor's cache
 
 
 @dataclass(frozen=True)
@@ -56,10 +57,24 @@ def steps(counts: Counts, tasks: int, seed: int) -> Iterator[Factors]:
     matrix = csr_array((counts.weight.astype(np.float64), (counts.session, counts.item)), shape=counts.shape)
     weight, total = matrix.data.copy(), matrix.data.sum()
     rows = np.repeat(np.arange(counts.shape[0]), np.diff(matrix.indptr))
+    blocks = list(
+        zip(
+            *(
+                np.array_split(each, 1 + len(rows) * tasks // BLOCK)
+                for each in (rows, matrix.indices.astype(np.intp))
+            ),
+            strict=True,
+        )
+    )
     sessions = np.full((counts.shape[0], tasks), 1 / counts.shape[0] / tasks)
     items = _first_guess(counts, tasks, np.random.default_rng(seed))
     while True:
-        joint = np.einsum("nk,nk->n", sessions[rows], items[matrix.indices]) + TINY
+        joint = (
+            np.concatenate(
+                [np.einsum("nk,nk->n", sessions.take(u, axis=0), items.take(p, axis=0)) for u, p in blocks]
+            )
+            + TINY
+        )
         yield Factors(sessions, items, float(weight @ np.log(joint) / total))
         # The E step's responsibilities are never stored: both M steps are products with this ratio.
         matrix.data = weight / joint

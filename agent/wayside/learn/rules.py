@@ -1,4 +1,4 @@
-"""Generalized association rules by Apriori (Godoy and Amandi, sections 2.3 and 2.4).
+"""Generalized association rules, and which of them are habits (Godoy and Amandi, sections 2.3 and 2.4).
 
 Items come from any level of the interest tree, so a habit can show between two concepts although
 no pair of their clusters is frequent. Here 1 holds clusters 11 to 13, and 2 holds 21 to 23:
@@ -10,18 +10,15 @@ no pair of their clusters is frequent. Here 1 holds clusters 11 to 13, and 2 hol
 """
 
 import math
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence, Set
-from dataclasses import dataclass
-from functools import reduce
-from itertools import pairwise
-from operator import and_
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
+from functools import partial
 
+import numpy as np
+
+from wayside.arrays import Floats, Ints
+from wayside.learn.apriori import NO_PARENT, Index, Rule, Table, tables
 from wayside.learn.transactions import Transaction
 
-Itemset = tuple[int, ...]
-
-MAX_ITEMS = 3
 MIN_DAYS = 3
 MIN_SUPPORT = 0.004
 MIN_CONFIDENCE = 0.25
@@ -31,98 +28,19 @@ BEYOND_CHANCE, BEYOND_GENERAL = 10.83, 6.63
 MAX_HABITS = 2000
 
 
-@dataclass(frozen=True)
-class Rule:
-    antecedent: Itemset
-    consequent: int
-    count: int
-    """Transactions that hold both sides."""
-    occasions: int
-    """Transactions that hold the antecedent."""
-    support: float
-    lift: float
-
-    @property
-    def confidence(self) -> float:
-        return self.count / self.occasions
-
-
-class Index:
-    """For each item, the transactions that hold it, as the bits of one integer."""
-
-    def __init__(self, transactions: Sequence[Transaction]) -> None:
-        self.size = len(transactions)
-        self.days = [transaction.day for transaction in transactions]
-        self.bits: dict[int, int] = defaultdict(int)
-        for number, transaction in enumerate(transactions):
-            for item in transaction.items:
-                self.bits[item] |= 1 << number
-        paths = {path for transaction in transactions for path in transaction.paths}
-        self.parent = {child: parent for path in paths for parent, child in pairwise(path)}
-        self.ancestors = {item: path[:depth] for path in paths for depth, item in enumerate(path)}
-
-    def holding(self, items: Iterable[int]) -> int:
-        return reduce(and_, (self.bits[item] for item in items), (1 << self.size) - 1)
-
-    def count(self, items: Iterable[int]) -> int:
-        return self.holding(items).bit_count()
-
-    def spans(self, items: Iterable[int], days: int) -> bool:
-        """Whether the items came together on this many different days."""
-        bits, seen = self.holding(items), set[int]()
-        while bits and len(seen) < days:
-            number = bits.bit_length() - 1
-            seen.add(self.days[number])
-            bits ^= 1 << number
-        return len(seen) >= days
-
-
-def frequent_itemsets(index: Index, min_count: int, max_items: int) -> dict[Itemset, int]:
-    """Apriori, level by level. An item with its own ancestor says nothing, so such sets never grow."""
-    level: dict[Itemset, int] = {
-        (item,): bits for item, bits in sorted(index.bits.items()) if bits.bit_count() >= min_count
-    }
-    counts = {itemset: bits.bit_count() for itemset, bits in level.items()}
-    for size in range(2, max_items + 1):
-        tails: dict[Itemset, list[tuple[int, int]]] = defaultdict(list)
-        for itemset, bits in level.items():
-            tails[itemset[:-1]].append((itemset[-1], bits))
-        level = {}
-        for prefix, tail in tails.items():
-            for at, (a, a_bits) in enumerate(tail, 1):
-                for b, b_bits in tail[at:]:
-                    if size > 2 and (a, b) not in counts:
-                        continue
-                    bits = a_bits & b_bits
-                    count = bits.bit_count()
-                    if count >= min_count and a not in index.ancestors[b] and b not in index.ancestors[a]:
-                        level[*prefix, a, b], counts[*prefix, a, b] = bits, count
-    return counts
-
-
-def mine(index: Index, min_count: int, min_confidence: float, max_items: int = MAX_ITEMS) -> Iterator[Rule]:
-    """Every rule with one consequent. One with several says no more than these do together."""
-    counts = frequent_itemsets(index, min_count, max_items)
-    for itemset, count in counts.items():
-        for at, consequent in enumerate(itemset if len(itemset) > 1 else ()):
-            antecedent = itemset[:at] + itemset[at + 1 :]
-            occasions = counts[antecedent]
-            if count / occasions >= min_confidence:
-                lift = count / occasions * index.size / counts[consequent,]
-                yield Rule(antecedent, consequent, count, occasions, count / index.size, lift)
-
-
 def habits(transactions: Sequence[Transaction]) -> list[Rule]:
     """The rules worth knowing, best attested first."""
-    index = Index(transactions)
-    rules = [
-        rule
-        for rule in mine(index, max(MIN_DAYS, math.ceil(MIN_SUPPORT * index.size)), MIN_CONFIDENCE)
-        if _attestation(rule) >= BEYOND_CHANCE
-        and all(_surprise(rule, expected) >= BEYOND_GENERAL for expected in _expectations(rule, index))
-        and index.spans((*rule.antecedent, rule.consequent), MIN_DAYS)
-    ]
-    return sorted(rules, key=_attestation, reverse=True)[:MAX_HABITS]
+    index, attested = Index(transactions), list[tuple[float, Rule]]()
+    for table in tables(index, max(MIN_DAYS, math.ceil(MIN_SUPPORT * index.size)), MIN_CONFIDENCE):
+        table = table[_surprise(table, table.usual) >= BEYOND_CHANCE]
+        for expectation in _expectations(table.antecedent.shape[1]):
+            table = table[_surprise(table, expectation(table)) >= BEYOND_GENERAL]
+        itemsets = np.column_stack([table.antecedent, table.consequent])
+        days = [len(set(index.days[index.holding(itemset[None])[0]].tolist())) for itemset in itemsets]
+        table = table[np.array(days, int) >= MIN_DAYS]
+        attested += zip(_surprise(table, table.usual).tolist(), table, strict=True)
+    attested.sort(key=lambda pair: (-round(pair[0], 9), len(pair[1].antecedent), pair[1].consequent))
+    return [rule for _, rule in attested[:MAX_HABITS]]
 
 
 def matching(rules: Iterable[Rule], window: Set[int]) -> dict[int, Rule]:
@@ -136,28 +54,41 @@ def matching(rules: Iterable[Rule], window: Set[int]) -> dict[int, Rule]:
     return surest
 
 
-def _expectations(rule: Rule, index: Index) -> Iterator[float]:
-    """The confidence that each rule one step more general predicts for this one."""
-    for item in rule.antecedent:
-        rest = [other for other in rule.antecedent if other != item]
-        wider = [rest] if rest else []
-        if item in index.parent:
-            wider.append([*rest, index.parent[item]])
-        for antecedent in wider:
-            yield index.count([*antecedent, rule.consequent]) / index.count(antecedent)
-    if (parent := index.parent.get(rule.consequent)) is not None:
-        share = index.count([rule.consequent]) / index.count([parent])
-        yield index.count([*rule.antecedent, parent]) / rule.occasions * share
+def _expectations(length: int) -> Iterator[Callable[[Table], Floats]]:
+    """For each way to be one step more general, the confidence that such a rule predicts, or else 0."""
+    for at in range(length):
+        if length > 1:
+            yield partial(_without_item, at)
+        yield partial(_with_parent, at)
+    yield _towards_parent
 
 
-def _attestation(rule: Rule) -> float:
-    return _surprise(rule, rule.confidence / rule.lift)
+def _confidence(table: Table, antecedent: Ints) -> Floats:
+    return table.index.counts(np.column_stack([antecedent, table.consequent])) / table.index.counts(
+        antecedent
+    )
 
 
-def _surprise(rule: Rule, expected: float) -> float:
-    """The G statistic of the rule's count against an expected confidence; 0 unless it is higher."""
-    if rule.confidence <= expected:
-        return 0
-    misses = rule.occasions - rule.count
-    against = misses * math.log((1 - rule.confidence) / (1 - expected)) if misses else 0
-    return 2 * (rule.count * math.log(rule.confidence / expected) + against)
+def _without_item(at: int, table: Table) -> Floats:
+    return _confidence(table, np.delete(table.antecedent, at, axis=1))
+
+
+def _with_parent(at: int, table: Table) -> Floats:
+    wider, parent = table.antecedent.copy(), table.index.parent[table.antecedent[:, at]]
+    wider[parent != NO_PARENT, at] = parent[parent != NO_PARENT]
+    return np.where(parent != NO_PARENT, _confidence(table, wider), 0)
+
+
+def _towards_parent(table: Table) -> Floats:
+    index, parent = table.index, table.index.parent[table.consequent]
+    share = table.usual * index.size / index.counts(parent[:, None])
+    together = index.counts(np.column_stack([table.antecedent, parent]))
+    return np.where(parent != NO_PARENT, together / table.occasions * share, 0)
+
+
+def _surprise(table: Table, expected: Floats) -> Floats:
+    """The G statistic of each rule's count against an expected confidence; 0 unless it is higher."""
+    confidence, misses = table.count / table.occasions, table.occasions - table.count
+    with np.errstate(divide="ignore", invalid="ignore"):
+        against = np.where(misses > 0, misses * np.log((1 - confidence) / (1 - expected)), 0)
+        return np.where(confidence > expected, 2 * (table.count * np.log(confidence / expected) + against), 0)

@@ -17,9 +17,9 @@ from wayside.store import contents, interests
 from wayside.store.content_fit import Fitted
 from wayside.store.database import Database
 from wayside.text.folding import bare
-from wayside.text.vectors import Floats, Ids, Vectors
+from wayside.text.vectors import Floats, Ids, Vectors, with_room
 
-MAX_NAME = 80
+MAX_NAME, MAX_LEVELS = 80, 8
 # An interest is private if this share of its pages is on a sensitive subject; inside a private one, less.
 PRIVATE_SHARE, INHERITED_SHARE = 0.4, 0.15
 
@@ -31,6 +31,13 @@ class Interests:
         self._tree = Tree(vectors)
         self._phrases = Phrasebook(None)
         interests.load(db, self._tree)
+        self._forget_answers()
+
+    def _forget_answers(self) -> None:
+        """One suggestion asks the same of the tree hundreds of times. Call this when it has changed."""
+        self._private: dict[int, bool] = {}
+        self._labels: dict[int, str] = {}
+        self._path_rows = np.zeros((self._tree.next_id + 1, MAX_LEVELS), np.int64)
 
     @property
     def leaves(self) -> NDArray[np.int32]:
@@ -41,16 +48,27 @@ class Interests:
         """The interest's ancestors below the root, top first, and then itself."""
         return self._tree.path(int(node))
 
+    def paths(self, nodes: Ids) -> NDArray[np.int64]:
+        """A row for each interest's path, padded with zeros. The spare last row answers for -1."""
+        rows = self._path_rows
+        for node in set(nodes[(rows[nodes, 0] == 0) & (nodes > ROOT)].tolist()):
+            path = self.path(node)[-MAX_LEVELS:]
+            rows[node, : len(path)] = path
+        return rows.take(nodes, axis=0)
+
     def pages_under(self, node: int) -> Ids:
+        return np.flatnonzero(self.under(node)[self.leaves])
+
+    def under(self, node: int) -> NDArray[np.bool_]:
+        """By id, whether an interest is this one or below it."""
         under = np.zeros(self._tree.next_id + 1, bool)  # the spare last place answers for -1
         if node in self._tree.nodes:
             under[[below.id for below in self._tree.subtree(node)]] = True
-        return np.flatnonzero(under[self.leaves])
+        return under
 
     def classify(self, vectors: Floats) -> NDArray[np.int32]:
         """The interest that each vector would fall in, or -1."""
-        nodes = (growth.classify(self._tree, vector) for vector in vectors)
-        return np.array([NOWHERE if node == ROOT else node for node in nodes], np.int32)
+        return np.array([node or NOWHERE for node in growth.classify_all(self._tree, vectors)], np.int32)
 
     def node(self, node: int) -> Node:
         """To read from."""
@@ -76,7 +94,7 @@ class Interests:
         for at, child in enumerate(children):
             column[[below.id for below in self._tree.subtree(child)]] = at
         sums = np.zeros((len(children) + 1, *values.shape[1:]))
-        np.add.at(sums, column[self._leaves_of(pages)], values)
+        np.add.at(sums, column[self.leaves_of(pages)], values)
         return sums[:-1]
 
     def is_searched(self, node: int) -> bool:
@@ -88,6 +106,11 @@ class Interests:
         return any(self._tree.nodes[above].muted for above in self.path(node))
 
     def is_private(self, node: int) -> bool:
+        if node not in self._private:
+            self._private[node] = self._is_private(node)
+        return self._private[node]
+
+    def _is_private(self, node: int) -> bool:
         if (said := self._said_private(node)) is not None:
             return said
         private = False
@@ -95,22 +118,24 @@ class Interests:
             private = above.sensitive >= max(1, (INHERITED_SHARE if private else PRIVATE_SHARE) * above.size)
         return private
 
-    def private_pages(self, pages: Ids) -> NDArray[np.bool_]:
+    def is_private_page(self, page: int) -> bool:
         """In a private interest, or on a sensitive subject and in none that the owner called not private."""
-        private = self._by_interest(pages, self.is_private)
-        sensitive = np.array([page in self._tree.sensitive for page in np.asarray(pages).tolist()], bool)
-        flagged = np.asarray(pages)[sensitive]
-        private[sensitive] |= self._by_interest(flagged, lambda node: self._said_private(node) is None)
-        return private
+        node = int(self.leaves[page]) if 0 <= page < len(self.leaves) else NOWHERE
+        return self.is_private(node) or (page in self._tree.sensitive and self._said_private(node) is None)
+
+    def private_pages(self, pages: Ids) -> NDArray[np.bool_]:
+        return np.array([self.is_private_page(page) for page in pages.tolist()], bool)
 
     def label(self, node: int) -> str:
         """An outgrown label will do here: `relabel` renews those when there is time."""
-        namer = self._namer()
-        for above in (self._tree.nodes[each] for each in self.path(node)):
-            if not namer.will_do(above):
-                namer.relabel(above)
-        self._save()
-        return naming.shown(self._tree.nodes[node]) if node in self._tree.nodes else ""
+        if node not in self._labels:
+            namer = self._namer()
+            for above in (self._tree.nodes[each] for each in self.path(node) if each not in self._labels):
+                if not namer.will_do(above):
+                    namer.relabel(above)
+            self._save()
+            self._labels[node] = naming.shown(self._tree.nodes[node]) if node in self._tree.nodes else ""
+        return self._labels[node]
 
     def outgrown(self) -> list[int]:
         """The interests that have a child which has outgrown its label."""
@@ -220,6 +245,7 @@ class Interests:
 
     def _save(self) -> None:
         if self._tree.changed_nodes or self._tree.moved_pages:
+            self._forget_answers()
             with self._db:
                 interests.save(self._db, self._tree)
 
@@ -227,16 +253,9 @@ class Interests:
         marks = (self._tree.nodes[above].private for above in reversed(self.path(node)))
         return next((bool(mark) for mark in marks if mark is not None), None)
 
-    def _leaves_of(self, pages: Ids) -> Ids:
-        ids = np.asarray(pages, np.intp)
-        known = (ids >= 0) & (ids < len(self.leaves))
-        leaves = np.full(len(ids), NOWHERE)
-        leaves[known] = self.leaves[ids[known]]
-        return leaves
-
-    def _by_interest(self, pages: Ids, test: Callable[[int], bool]) -> NDArray[np.bool_]:
-        nodes, places = np.unique(self._leaves_of(pages), return_inverse=True)
-        return np.array([test(node) for node in nodes.tolist()], bool)[places]
+    def leaves_of(self, pages: Ids) -> Ids:
+        self._tree.leaves = with_room(self.leaves, int(pages.max(initial=0)), NOWHERE)
+        return self.leaves.take(pages)
 
     def _unlabel(self, node: int) -> None:
         """Drop the labels from here up, since they may quote what must no longer be shown."""

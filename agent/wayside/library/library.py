@@ -1,6 +1,6 @@
 """The one way in to what pages are about."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -18,7 +18,7 @@ from wayside.store.content_fit import Fitted
 from wayside.store.database import Database
 from wayside.text.boilerplate import REPEATS
 from wayside.text.embeddings import Embedder
-from wayside.text.fingerprints import Fingerprints, alike
+from wayside.text.fingerprints import NEAR_BITS, Fingerprints
 from wayside.text.space import Features, Space
 from wayside.text.vectors import SCAN_ROWS, Floats, Ids, Vectors, quantize, unit
 
@@ -82,6 +82,7 @@ class Library(Interests):
             terms += [each.terms["term"] for each in contents.features(self._db, [page]).values()]
             contents.delete(self._db, page)
         self._drop_empty()
+        self._forget_answers()
         for copy in sorted({*copies}.difference(gone)):
             self._learn(copy, again=True)
         if terms and (fitted := without_terms(self._fitted, np.concatenate(terms), len(terms))):
@@ -120,14 +121,13 @@ class Library(Interests):
             self._db, self.space, self._vectors, self.phrase_features(text), allowed, count
         )
 
-    def shared_words(self, a: int, b: int) -> list[str]:
-        return related.shared_words(self._db, self._fitted.space, a, b)
+    def shared_words(self, page: int, others: Sequence[int]) -> list[list[str]]:
+        return related.shared_words(self._db, self.space, page, others)
 
-    def near_duplicate(self, a: int, b: int) -> bool:
-        one, other = contents.traits(self._db, int(a)), contents.traits(self._db, int(b))
-        return bool(
-            one and other and one.has_text and other.has_text and alike(one.fingerprint, other.fingerprint)
-        )
+    def duplicates(self, among: Iterable[int]) -> Callable[[int, int], bool]:
+        """Tells whether two of these pages have nearly the same text."""
+        marks = {page: int.from_bytes(mark) for page, mark in contents.text_fingerprints(self._db, among)}
+        return lambda a, b: a in marks and b in marks and (marks[a] ^ marks[b]).bit_count() <= NEAR_BITS
 
     def refit_due(self) -> bool:
         return self._stamp - self._fitted.stamp >= max(FIRST_REFIT, REFIT_GROWTH * self._fitted.pages)
@@ -180,6 +180,7 @@ class Library(Interests):
         if keeper != ROOT or (worded and traits.original is None and not traits.front):
             growth.place(self._tree, page, keeper)
         self._note(page, traits)
+        self._forget_answers()
         for copy in copies:
             self._learn(copy, again=True)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -50,9 +51,7 @@ class Namer:
 
     def will_do(self, node: Node) -> bool:
         """Whether a label can be shown by itself, where a clash with a sibling's does no harm."""
-        return bool(
-            node.name or (node.label and (not is_sensitive(words(node.label)) or self.is_private(node.id)))
-        )
+        return bool(node.name or (node.label and (not _is_sensitive(node.label) or self.is_private(node.id))))
 
     def relabel(self, node: Node) -> None:
         members = self.tree.members(node.id)
@@ -83,7 +82,7 @@ class Namer:
         return lambda label: (
             above.isdisjoint([labels.identity(label), *_parts(label)])
             and beside.isdisjoint(_parts(label))
-            and (private or not is_sensitive(words(label)))
+            and (private or not _is_sensitive(label))
         )
 
     def _showable(self, node: Node, members: Ids) -> Ids:
@@ -103,6 +102,11 @@ class Namer:
             if embedding and len(embedding.codes) == meanings.shape[1]:
                 meanings[row] = self.fitted.space.meaning(embedding) * embedding.fluency
         return labels.Sample(list(phrases.values()), meanings)
+
+
+@lru_cache(maxsize=4096)
+def _is_sensitive(label: str) -> bool:
+    return is_sensitive(words(label))
 
 
 def _parts(label: str) -> list[labels.Identity]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 
@@ -20,14 +21,21 @@ class Phrasebook:
     def __init__(self, embedder: Embedder | None) -> None:
         self.embedder = embedder
         self.features = lru_cache(CACHED)(self._read)
+        self.is_sensitive = lru_cache(CACHED)(self._is_sensitive)
+        self._vector, self._space = lru_cache(CACHED // 4)(self._project), Space.unfitted()
 
     def _read(self, text: str) -> Features:
         terms = bag([*map(term, words(text))])
         return Features(terms, reading.embed(text if len(terms) else "", self.embedder))
 
     def vectors(self, space: Space, texts: Sequence[str]) -> Floats:
-        vectors = [space.vector(self.features(text)) for text in texts]
-        return np.array(vectors, np.float32).reshape(len(texts), WIDTH)
+        if space is not self._space:
+            self._space = space
+            self._vector.cache_clear()
+        return np.array([*map(self._vector, texts)], np.float32).reshape(len(texts), WIDTH)
+
+    def _project(self, text: str) -> Floats:
+        return self._space.vector(self.features(text))
 
     def meanings(self, texts: Sequence[str]) -> Floats:
         """The bare embeddings, as unit rows."""
@@ -40,9 +48,10 @@ class Phrasebook:
     def familiarity(self, space: Space, texts: Sequence[str]) -> Floats:
         """The share of the person's pages that have each text's rarest term."""
         vocabulary = space.vocabulary
-        rows = (vocabulary.rows(self.features(text).terms["term"]) for text in texts)
-        counts = [vocabulary.frequencies[each].min() - 1 if len(each) else 0 for each in rows]
+        bags = [self.features(text).terms["term"] for text in texts]
+        frequencies = iter(vocabulary.frequencies[vocabulary.rows(np.concatenate(bags))].tolist())
+        counts = [min(islice(frequencies, len(each)), default=1) - 1 for each in bags]
         return np.array([count / (vocabulary.pages + 5) for count in counts], np.float32)
 
-    def is_sensitive(self, text: str) -> bool:
+    def _is_sensitive(self, text: str) -> bool:
         return is_sensitive(words(text), (), reading.closeness(self.features(text).embedding, self.embedder))

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,10 +10,10 @@ from wayside.arrays import find
 from wayside.learn.interests.sensitive import is_sensitive
 from wayside.store import contents
 from wayside.store.database import Database
-from wayside.text.boilerplate import Wording
 from wayside.text.space import Features, Space
+from wayside.text.terms import BAG, bag
 from wayside.text.vectors import Floats, Vectors, unit
-from wayside.text.words import bare, term, words
+from wayside.text.words import bare, term
 
 SHORTLIST = 20
 LIKENESS_WEIGHT = 0.55
@@ -75,32 +73,41 @@ def meaning(
     return dict(zip(embedded, cosines.tolist(), strict=True))
 
 
+def _overlaps(space: Space, page: Features, others: Sequence[Features]) -> Floats:
+    """What each of the page's terms adds to its cosine with each other page."""
+    overlaps = np.zeros((len(others), len(page.terms)), np.float32)
+    terms = np.frombuffer(b"".join(other.terms.tobytes() for other in others), BAG)
+    owner = np.repeat(np.arange(len(others)), [len(other.terms) for other in others])
+    weights, at = space.vocabulary.raw_weights(terms)[1], find(page.terms["term"], terms["term"])
+    lengths = np.sqrt(np.bincount(owner, weights * weights, len(others)))
+    overlaps[owner[at >= 0], at[at >= 0]] = (weights / lengths[owner])[at >= 0]
+    return np.asarray(overlaps * space.vocabulary.weigh(page.terms)[1], np.float32)
+
+
 def _likeness(space: Space, page: Features, others: Sequence[Features]) -> Floats:
     """How alike the pages themselves are, in their exact terms and their whole embeddings."""
-    weights = space.vocabulary.weigh(page.terms)[1]
-    own = space.meaning(page.embedding) if page.embedding else np.zeros(0)
-    alike = np.zeros(len(others), np.float32)
-    for row, other in enumerate(others):
-        at = find(page.terms["term"], other.terms["term"])
-        alike[row] = (weights[at] * (at >= 0)) @ space.vocabulary.weigh(other.terms)[1]
-        if page.embedding and other.embedding and page.embedding.model == other.embedding.model:
-            meaning = max(0, float(space.meaning(other.embedding) @ own))
-            alike[row] += min(page.share, other.share) * (meaning - alike[row])
+    alike: Floats = _overlaps(space, page, others).sum(axis=1)
+    model = page.embedding and page.embedding.model
+    embedded = {
+        row: each.embedding
+        for row, each in enumerate(others)
+        if each.embedding and each.embedding.model == model
+    }
+    if page.embedding and (rows := list(embedded)):
+        cosines = (space.meanings([*embedded.values()]) @ space.meaning(page.embedding)).clip(0)
+        alike[rows] += np.minimum(page.share, [others[row].share for row in rows]) * (cosines - alike[rows])
     return alike
 
 
-def shared_words(db: Database, space: Space, page: int, other: int) -> list[str]:
-    """The words that most make two pages alike, as the first spells them, and none that is sensitive."""
-    features, source = contents.features(db, (page, other)), contents.source(db, page)
-    if not source or page not in features or other not in features:
-        return []
-    shared, weights = space.vocabulary.overlap(features[page].terms, features[other].terms)
-    spelled = _spellings(source.wording)
-    best = (spelled.get(found) for found in shared[np.argsort(-weights, kind="stable")].tolist())
-    chosen = list(islice(filter(None, best), SHARED_WORDS))
-    return [] if is_sensitive(chosen) else chosen
-
-
-@lru_cache(maxsize=2)
-def _spellings(wording: Wording) -> dict[int, str]:
-    return {term(word): bare(word) for word in reversed(dict.fromkeys(words("\n".join(wording))))}
+def shared_words(db: Database, space: Space, page: int, others: Sequence[int]) -> list[list[str]]:
+    """For each other page, the key words that most make it like this one, and none that is sensitive."""
+    features, phrases = contents.features(db, (page, *others)), contents.phrases(db, [page])
+    if page not in phrases:
+        return [[] for _ in others]
+    spelled = {term(phrase): bare(phrase) for part in phrases[page] for phrase in part if " " not in phrase}
+    own = [spelled.get(each) for each in features[page].terms["term"].tolist()]
+    overlaps = _overlaps(space, features[page], [features.get(other, Features(bag([]))) for other in others])
+    overlaps *= [word is not None for word in own]
+    best = np.argsort(-overlaps, axis=1, kind="stable")[:, :SHARED_WORDS].tolist()
+    chosen = ([own[at] or "" for at in row if overlaps[number, at] > 0] for number, row in enumerate(best))
+    return [[] if is_sensitive(words) else words for words in chosen]

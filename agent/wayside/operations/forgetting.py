@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 
 from wayside.capture.visit import Name
 from wayside.engine import Engine
+from wayside.errors import WaysideError
 from wayside.forgetting import copies, forget
 from wayside.forgetting.selection import Selection
 from wayside.operations.registry import Answer, Time, operation
@@ -85,6 +86,8 @@ class Backup(Struct):
 @operation("POST", "/api/backups")
 def note_backup(engine: Engine, request: Backup) -> Answer:
     """Something may have been forgotten while it was written."""
+    if not copies.is_backup(Path(request.file)):
+        raise WaysideError("That file is not a backup of Wayside's.")
     with copies.opened(Path(request.file)) as backup:
         copies.catch_up(backup, engine.db)
     backups.remember(engine.db, Path(request.file))

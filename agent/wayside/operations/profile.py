@@ -102,6 +102,12 @@ def _task(engine: Engine, number: int) -> task_list.Task:
     raise WaysideError(f"There is no task {number}. `wayside tasks` shows their numbers.")
 
 
+@operation("POST", "/api/record")
+def record(engine: Engine) -> Answer:
+    engine.record_all()
+    return {}
+
+
 @operation("POST", "/api/settle")
 def settle(engine: Engine) -> Answer:
     engine.settling = True

@@ -43,6 +43,8 @@ def application(
         if imported := "import" in request.query:
             worker.await_more_imports()
         receipt = await worker.run(engine.receive, entries, imported, time.time())
+        # The database takes writes, so whatever held learning up may be over.
+        worker.hurry("learning")
         worker.wake()
         return answer(receipt)
 

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections import Counter
 from collections.abc import Callable, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor
 from threading import Thread
@@ -26,6 +27,7 @@ SHORT_SLICE, LONG_SLICE, ASKED_LATELY = 0.002, 0.06, 5
 PATIENCE = 10  # seconds that a question waits for visits sent before it
 IMPORT_PAUSE = 1  # an import is recorded once it has stopped sending
 RETRY_FAILURE, RETRY_DOWNLOAD = 10, 15 * 60
+SLOWEST_RETRY = 30  # times RETRY_FAILURE, after as many failures in a row
 HOUSEKEEPING, ROUNDS = 6 * 3600, 10 * 60
 
 Value = TypeVar("Value")
@@ -41,6 +43,7 @@ class Worker:
         self._not_before: dict[str, float] = {}
         self._asked_at, self._worked = -ASKED_LATELY * 1.0, True
         self._wanted: list[int] = []
+        self._failures = Counter[str]()
         self.troubles: dict[str, str] = {}
         """Why a kind of work is held up."""
 
@@ -85,8 +88,9 @@ class Worker:
             while True:
                 self._wake.clear()
                 try:
-                    busy = await self._step()
-                    self.troubles.pop("learning", None)
+                    if busy := self._is_time("learning"):
+                        busy = await self._step()
+                        self._note_success("learning")
                 except Exception as error:  # noqa: BLE001 - a full disk must not end learning for good
                     self._note_failure("learning", error)
                     busy = False
@@ -155,7 +159,7 @@ class Worker:
         async def guarded() -> None:
             try:
                 await work()
-                self.troubles.pop(kind, None)
+                self._note_success(kind)
             except Exception as error:  # noqa: BLE001 - what is there serves until the next try succeeds
                 self._note_failure(kind, error)
             finally:
@@ -165,6 +169,10 @@ class Worker:
         if kind not in self._tasks and self._is_time(kind):
             self._tasks[kind] = asyncio.create_task(guarded())
 
+    def _note_success(self, kind: str) -> None:
+        self.troubles.pop(kind, None)
+        self._failures.pop(kind, None)
+
     def _note_failure(self, kind: str, error: Exception) -> None:
         what = "A refit" if kind == "job" else kind.title()
         known = database.trouble(error) if isinstance(error, apsw.Error) else None
@@ -172,7 +180,8 @@ class Worker:
         if self.troubles.get(kind) != said:
             log.error("%s", said, exc_info=None if known else error)
         self.troubles[kind] = said
-        self._postpone(kind, RETRY_FAILURE)
+        self._failures[kind] += 1
+        self._postpone(kind, RETRY_FAILURE * min(self._failures[kind], SLOWEST_RETRY))
 
     async def _run_job(self, job: refit.Job, forgettings: int) -> None:
         engine = self.engine

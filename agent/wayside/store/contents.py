@@ -61,7 +61,8 @@ def site_sample(db: Database, site: int, page: int, in_its_day: bool) -> dict[in
     first = [other for (other,) in db.execute(f"{others} ORDER BY id LIMIT {OLDEST + NEWEST}", (site, page))]
     until = max([page, *first]) if in_its_day else inf
     latest = db.execute(f"{others} AND id <= ?3 ORDER BY id DESC LIMIT {NEWEST}", (site, page, until))
-    sql = f"SELECT id, {_WORDING} FROM pages LEFT JOIN texts ON page = id WHERE id IN (SELECT value FROM json_each(?))"
+    sql = f"""SELECT id, {_WORDING} FROM pages LEFT JOIN texts ON page = id
+        WHERE id IN (SELECT value FROM json_each(?))"""
     chosen = as_list({*first[:OLDEST], *(other for (other,) in latest)})
     return {other: Wording(title, text) for other, title, text in db.execute(sql, (chosen,))}
 
@@ -88,6 +89,12 @@ def delete(db: Database, page: int) -> None:
 def traits(db: Database, page: int) -> Traits | None:
     row = db.execute(f"SELECT {_TRAITS} FROM contents WHERE page = ?", (page,)).fetchone()
     return Traits(*row) if row else None
+
+
+def text_fingerprints(db: Database, pages: Iterable[int]) -> Iterator[tuple[int, bytes]]:
+    return iter(
+        db.execute(f"SELECT page, fingerprint FROM contents WHERE {_AMONG} AND has_text", (as_list(pages),))
+    )
 
 
 def all_traits(db: Database) -> Iterator[tuple[int, Traits]]:

@@ -16,6 +16,7 @@ BUSY_MILLISECONDS = 10_000  # less than the extension waits for an answer
 MAX_IDLE_LOG = 2**23  # bytes
 
 _PRAGMAS: dict[str, str | int] = {
+    "page_size": 8192,
     "journal_mode": "wal",
     "journal_size_limit": MAX_IDLE_LOG,
     "synchronous": "full",

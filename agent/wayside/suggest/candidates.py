@@ -38,6 +38,10 @@ class Features:
         return list(self.defaults)
 
     @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {name: at for at, name in enumerate(self.defaults)}
+
+    @cached_property
     def evidence(self) -> list[str]:
         return [name.partition(".")[0] for name in self.defaults]
 
@@ -54,7 +58,7 @@ class Features:
         """A feature that has no column, such as content for pages without words, is zero."""
         matrix = np.zeros((rows, len(self.defaults)), np.float32)
         for name, column in columns.items():
-            matrix[:, self.names.index(name)] = column
+            matrix[:, self._columns[name]] = column
         return matrix
 
 

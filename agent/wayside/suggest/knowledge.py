@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from wayside.arrays import Ints
+from wayside.learn.apriori import Rule
 from wayside.learn.items import INTEREST, NO_ITEM, PAGE, SITE, id_of, item, kind_of
 from wayside.learn.maxent import Weights
-from wayside.learn.rules import Rule
 from wayside.learn.tasks import Tasks
 from wayside.library import Library
 from wayside.store import pages
@@ -18,7 +18,6 @@ from wayside.suggest.candidates import FEATURES, Model, Offer
 from wayside.suggest.heading import Goals
 from wayside.suggest.pool import Pool
 
-MAX_LEVELS = 8
 TYPICAL = 0.25  # of the most typical item, for a place in a task's name
 
 
@@ -62,19 +61,11 @@ class Knowledge:
 
     def interests(self, ids: Ints) -> Ints:
         """The node that holds each page, or -1."""
-        leaves = self.library.leaves
-        known = ids < len(leaves)
-        nodes = np.full(len(ids), -1)
-        nodes[known] = leaves[ids[known]]
-        return nodes
+        return self.library.leaves_of(ids)
 
     def paths(self, nodes: Ints) -> Ints:
-        distinct, which = np.unique(nodes, return_inverse=True)
-        paths = np.zeros((len(distinct), MAX_LEVELS), np.int64)
-        for row, node in enumerate(distinct.tolist()):
-            path = self.library.path(node)[-MAX_LEVELS:]
-            paths[row, : len(path)] = [item(INTEREST, above) for above in path]
-        return paths[which]
+        paths = self.library.paths(nodes)
+        return np.where(paths > 0, item(INTEREST, paths), NO_ITEM)
 
     def describe(self, ids: Ints, sites: Ints) -> Described:
         nodes = self.interests(ids)
@@ -92,7 +83,7 @@ class Knowledge:
         ]
 
     def is_private(self, page: int) -> bool:
-        return bool(self.library.private_pages(np.array([page]))[0])
+        return self.library.is_private_page(page)
 
     def name(self, thing: int) -> str:
         """An interest's label or a site's name."""

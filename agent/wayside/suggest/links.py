@@ -4,7 +4,8 @@ A feature may be a product, as in `place.mentions*crowd`. Its factors are other 
 situation: `depth` in the chain of clicks, whether this is its `start`, and the `crowd` of links.
 """
 
-from math import prod
+from functools import reduce
+from operator import mul
 
 import numpy as np
 
@@ -21,6 +22,8 @@ from wayside.suggest.outlinks import Outlinks, chain, shared_terms
 TASTE, CLOSEST = 200, 5  # the latest pages that stand for what the person likes, and those most like a link
 USUAL_LINKS, MOST_CROWD = 30, 1.5  # the default weights know nothing of pages far outside this range
 
+_FACTORS = {name: name.split("*") for name in FEATURES["new"].names}
+
 
 def candidates(context: Context, outlinks: Outlinks, matched: Matched) -> Candidates:
     knowledge, library = matched.knowledge, matched.knowledge.library
@@ -35,24 +38,25 @@ def candidates(context: Context, outlinks: Outlinks, matched: Matched) -> Candid
     clicks = chain(context, knowledge.db)
     steps = [heading.Step(library.phrase_meanings(click.among.anchors), click.taken) for click in clicks]
     linked = (np.array(pages.link_counts(knowledge.db, keys)) - 1).clip(0)
-    passed = np.array([np.isin(keys, click.among.keys) for click in clicks]).reshape(-1, len(at))
+    passed = {key for click in clicks for key in click.among.keys}
     depth = sum(click.taken is not None for click in clicks)
     factors: Columns = {
         "depth": np.log1p(depth),
         "start": not depth,
         "crowd": np.clip(np.log(len(at) / USUAL_LINKS), -MOST_CROWD, MOST_CROWD),
         "linked.often": np.log1p(linked / min(len(context.past.pages) + len(context.session), TASTE) / 0.01),
-        "linked.passed_earlier": passed.any(axis=0),
+        "linked.passed_earlier": [key in passed for key in keys],
         **_place(outlinks, at),
         **_subject(context, anchors, vectors, meanings, knowledge),
         **_taste(context, vectors, knowledge),
         **heading.columns(steps, meanings, knowledge.goals.meet(anchors, meanings)),
         **matched.columns(paths),
     }
+    arrays = {name: np.asarray(factor, float) for name, factor in factors.items()}
     columns: Columns = {
-        name: prod(np.asarray(factors[factor], float) for factor in name.split("*"))
-        for name in FEATURES["new"].names
-        if factors.keys() >= {*name.split("*")}
+        name: reduce(mul, map(arrays.__getitem__, parts))
+        for name, parts in _FACTORS.items()
+        if arrays.keys() >= {*parts}
     }
 
     def where(feature: str, sentence: str) -> Reason:

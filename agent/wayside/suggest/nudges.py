@@ -79,10 +79,10 @@ def choose(ranking: Ranking, contenders: Contenders, knowledge: Knowledge, level
     """The page worth a signal now. Asking again on the same visit gives the same answer."""
     context = ranking.context
     made = nudges.since(knowledge.db, float(context.session.time.min()))
-    offers = {each.offer.page: each.offer for ranked in ranking.lanes.values() for each in ranked.suggestions}
     for nudge in made:
         if (nudge.time, nudge.on_page) == (context.time, context.page):
-            return offers.get(nudge.page)
+            offers = (each.offer for ranked in ranking.lanes.values() for each in ranked.suggestions)
+            return next((offer for offer in offers if offer.page == nudge.page), None)
     spent = [nudge.page for nudge in seen(ranking, made)]
     chances = contenders.chances(knowledge.behaviour.weights_of("nudge"))
     likely = [contenders.suggestions[row] for row in np.argsort(-chances) if chances[row] >= level.chance]
@@ -105,10 +105,11 @@ def _reminders(ranking: Ranking, spent: list[int], knowledge: Knowledge) -> list
     last_read = visits.last_times(knowledge.db, [each.offer.page for each in strong])
     if context.time - max(last_read) < FORGOTTEN:
         return []
+    is_copy = knowledge.library.duplicates([context.page, *(each.offer.page for each in strong)])
     return [
         each.offer
         for each in strong
         if each.welcome == 1
         and each.offer.page not in context.past.hops
-        and not knowledge.library.near_duplicate(context.page, each.offer.page)
+        and not is_copy(context.page, each.offer.page)
     ]

@@ -99,8 +99,13 @@ def _read(text: str, links: tuple[Link, ...]) -> Outlinks:
 def shared_terms(phrases: Sequence[str], text: str) -> Floats:
     """The share of each phrase's terms that the text has."""
     known = set(map(term, set(words(text))))
-    own = ({*map(term, words(phrase))} - {0} for phrase in phrases)
+    own = map(_terms, phrases)
     return np.array([len(terms & known) / max(len(terms), 1) for terms in own])
+
+
+@lru_cache(maxsize=2048)
+def _terms(phrase: str) -> frozenset[int]:
+    return frozenset(map(term, words(phrase))) - {0}
 
 
 def _spaced(text: str) -> str:

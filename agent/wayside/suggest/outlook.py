@@ -28,7 +28,7 @@ def columns(context: Context, pages: Ints) -> Columns:
     before = stays.page[stays.page != context.page][-1:]
     for name, marked in (
         ("page", trail.page == context.page),
-        ("previous", np.isin(trail.page, before)),
+        ("previous", trail.page == next(iter(before), -1)),
         ("site", trail.site == context.site),
         ("start", trail.stayed),
     ):

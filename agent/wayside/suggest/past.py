@@ -1,5 +1,6 @@
 """The sessions before the active one, indexed once so that each suggestion costs little."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -34,6 +35,15 @@ def run_depths(sites: Ints) -> Ints:
     return depths
 
 
+def _runs(starts: Ints, lengths: Ints) -> Ints:
+    """
+    >>> _runs(np.array([7, 2]), np.array([2, 3])).tolist()
+    [7, 8, 2, 3, 4]
+    """
+    runs: Ints = np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
+    return runs
+
+
 class Past:
     """Pages and sites are numbered from 0 here, in the order of `pages` and `sites`.
 
@@ -60,6 +70,8 @@ class Past:
 
         self.stays = np.flatnonzero(trail.stayed)
         self.entries = np.flatnonzero(trail.first)
+        self.entry_page, self.entry_session = self.page[self.entries], trail.session[self.entries]
+        self.session_ends = np.searchsorted(trail.session, np.arange(self.session_count), "right")
         self.entry_origin = find(self.pages, trail.origin[self.entries])
         self.from_own_site = trail.origin_site[self.entries] == trail.site[self.entries]
         self.entry_elapsed = (trail.time - trail.time[np.searchsorted(trail.session, trail.session)])[
@@ -67,6 +79,8 @@ class Past:
         ]
         self.entry_depth = run_depths(trail.site)[self.entries]
         self.sessions = self.by_page(self.entries)
+        self._entries_by_page = np.argsort(self.entry_page, kind="stable")
+        self._entry_starts = (np.cumsum(self.sessions) - self.sessions).astype(np.intp)
         self.stay_counts = self.by_page(self.stays)
         self.frecency = self.by_page(self.entries, self.weight[self.entries])
 
@@ -82,6 +96,12 @@ class Past:
     def by_site(self, rows: Ints, weights: Floats | None = None) -> Floats:
         return np.bincount(self.site[rows], weights, len(self.sites)).astype(np.float64)
 
+    def entries_of(self, pages: Ints) -> tuple[Ints, Callable[[Floats | Bools], Floats]]:
+        """Where these pages stand among the entries, and a function that sums values for those by page."""
+        starts, lengths = self._entry_starts[pages], self.sessions[pages].astype(np.intp)
+        at, owner = self._entries_by_page[_runs(starts, lengths)], np.repeat(np.arange(len(pages)), lengths)
+        return at, lambda values: np.bincount(owner, values, len(pages)).astype(np.float64)
+
     def among(self, pages: Ints) -> Bools:
         """Which of the past's pages are among these page ids."""
         at = find(self.pages, pages)
@@ -91,11 +111,13 @@ class Past:
 
     def sequels(self, marked: Bools, rows: Ints) -> Sequels:
         marks = np.flatnonzero(marked)
-        if not len(marks):
-            return Sequels(rows[:0], marks)
-        latest = np.searchsorted(marks, rows) - 1
-        follows = (latest >= 0) & (self.trail.session[marks[latest]] == self.trail.session[rows])
-        return Sequels(rows[follows], marks[latest[follows]])
+        # A mark holds until the next one, and with it, or until its session ends.
+        ends = np.minimum(
+            np.append(marks[1:] + 1, len(marked)), self.session_ends[self.trail.session[marks]]
+        )[: len(marks)]
+        starts = np.searchsorted(rows, marks, "right")
+        lengths = np.searchsorted(rows, ends) - starts
+        return Sequels(rows[_runs(starts, lengths)], np.repeat(marks, lengths))
 
     def steps(self, sequels: Sequels) -> Ints:
         """How many stays each came after its mark."""
@@ -109,15 +131,17 @@ class Past:
 
     def next_among(self, marked: Bools, pages: Bools) -> Floats:
         """Which of these pages came first after the marks, as if no other page were there."""
-        rows = self.entries[pages[self.page[self.entries]]]
+        rows = self.sequels(marked, self.entries).rows
+        rows = rows[pages[self.page[rows]]]
         sequels = self.sequels(marked, rows)
         steps = np.searchsorted(rows, sequels.rows) - np.searchsorted(rows, sequels.marks, "right") + 1
         return self.by_page(sequels.rows, self.weight[sequels.rows] / steps**2)
 
-    def lacks_origin(self, unseen: Bools) -> Floats:
+    def lacks_origin(self, pages: Ints, unseen: Bools) -> Floats:
         """How much each page depends on a way in, on its own site, that is among the unseen pages."""
-        closed = self.from_own_site & ((self.entry_origin < 0) | unseen[self.entry_origin])
-        return self.by_page(self.entries, closed) / (self.sessions + 0.5)
+        at, total = self.entries_of(pages)
+        origin = self.entry_origin[at]
+        return total(self.from_own_site[at] & ((origin < 0) | unseen[origin])) / (self.sessions[pages] + 0.5)
 
     @cached_property
     def passed_over(self) -> Ints:

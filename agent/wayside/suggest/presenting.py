@@ -86,6 +86,8 @@ class _Panel:
 
     def __post_init__(self) -> None:
         self.taken = [self.ranking.context.page]
+        offered = (each.offer.page for ranked in self.ranking.lanes.values() for each in ranked.suggestions)
+        self.is_copy = self.knowledge.library.duplicates({*self.taken, *offered})
 
     def score(self, suggestion: Suggestion) -> float:
         return suggestion.score * (
@@ -95,9 +97,13 @@ class _Panel:
     def fill(self, ranked: Ranked) -> Iterator[Suggestion]:
         sites = Counter[str]()
         for each in sorted(ranked.suggestions, key=self.score, reverse=True):
+            if sites.total() == LANE_SIZE:
+                return
+            if not self._strong(ranked, each):
+                continue
             site = urls.site(each.offer.url)
             room = sites[site] < PER_SITE or each.offer == self.nudge
-            if sites.total() < LANE_SIZE and room and self._strong(ranked, each) and self._fit(each.offer):
+            if room and self._fit(each.offer):
                 sites[site] += 1
                 self.taken.append(each.offer.page)
                 yield each
@@ -121,7 +127,7 @@ class _Panel:
             offer.page in self.taken
             or offer.page in self.ranking.context.past.hops
             or self.knowledge.is_private(offer.page)
-            or any(library.near_duplicate(offer.page, other) for other in self.taken if other)
+            or any(self.is_copy(offer.page, other) for other in self.taken)
         )
 
 

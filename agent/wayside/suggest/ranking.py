@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -53,25 +53,38 @@ class Ranked:
         ]
         return sorted((each for each in scored if each.score > 0), key=lambda each: -each.score)
 
-    def contributions(self, row: int) -> Counter[str]:
-        """What each kind of evidence adds to this candidate's score, beyond the average candidate's."""
+    @cached_property
+    def _added(self) -> Floats:
         features, pairs = self.candidates.features, self.weights.of_pairs(self.candidates.pairs)
         # A lone candidate is compared with one that has no evidence at all.
         rivals = len(features) > 1
-        parts = [
-            *(features[row] - rivals * features.mean(axis=0)) * self.weights.dense,
-            *pairs[row] - rivals * pairs.mean(axis=0),
-        ]
-        added = Counter[str]()
-        for evidence, part in zip([*FEATURES[self.lane].evidence, *PAIR_EVIDENCE], parts, strict=False):
-            added[evidence] += part
+        parts = np.hstack(
+            [
+                (features - rivals * features.mean(axis=0)) * self.weights.dense,
+                pairs - rivals * pairs.mean(axis=0),
+            ]
+        )
+        added: Floats = parts @ _grouping(self.lane, parts.shape[1])[1]
         return added
+
+    def contributions(self, row: int) -> Counter[str]:
+        """What each kind of evidence adds to this candidate's score, beyond the average candidate's."""
+        kinds = _grouping(self.lane, self.candidates.features.shape[1] + self.candidates.pairs.shape[1])[0]
+        return Counter(dict(zip(kinds, self._added[row].tolist(), strict=True)))
 
     def why(self, row: int) -> str:
         reasons = self.candidates.reasons
         helped = [evidence for evidence, part in self.contributions(row).most_common() if part > 0]
         sentences = (reasons[evidence](row) for evidence in [*helped, [*reasons][-1]] if evidence in reasons)
         return next(filter(None, sentences))
+
+
+@cache
+def _grouping(lane: Lane, width: int) -> tuple[list[str], Floats]:
+    """The kinds of evidence, and which of them each column of features and pairs belongs to."""
+    columns = [*FEATURES[lane].evidence, *PAIR_EVIDENCE][:width]
+    kinds = list(dict.fromkeys(columns))
+    return kinds, np.array([[column == kind for kind in kinds] for column in columns], float)
 
 
 @dataclass(frozen=True)

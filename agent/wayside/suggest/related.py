@@ -1,7 +1,10 @@
 """The `related` lane: pages from earlier sessions about what is being read now."""
 
+from functools import cache
+
 import numpy as np
 
+from wayside.arrays import find
 from wayside.store import visits
 from wayside.suggest import phrases
 from wayside.suggest.candidates import FEATURES, Candidates, no_pairs
@@ -23,14 +26,19 @@ def candidates(context: Context, knowledge: Knowledge) -> Candidates:
         return Candidates.none("related")
     ids = np.array([match.page for match in matches])
     ages = np.array([context.time - time for time in visits.last_times(knowledge.db, ids.tolist())]).clip(0)
+    past, same_site = context.past, np.zeros(len(ids), bool)
+    at = find(past.pages, ids)
+    same_site[at >= 0] = past.sites[past.site_of[at[at >= 0]]] == context.site
     columns = {
         "content.likeness": [match.score for match in matches],
         "content.age": np.log1p(ages / DAY),
-        "content.same_site": np.isin(ids, context.past.trail.page[context.past.trail.site == context.site]),
+        "content.same_site": same_site,
     }
 
+    sentences = cache(lambda: likenesses(context.page, ids.tolist(), knowledge))
+
     def reason(row: int) -> str:
-        return f"{likeness(context.page, int(ids[row]), knowledge)}; you read it {phrases.ago(ages[row])}"
+        return f"{sentences()[row]}; you read it {phrases.ago(ages[row])}"
 
     return Candidates(
         ids.tolist(),
@@ -43,6 +51,11 @@ def candidates(context: Context, knowledge: Knowledge) -> Candidates:
     )
 
 
-def likeness(here: int, other: int, knowledge: Knowledge) -> str:
-    words = [] if knowledge.is_private(here) else knowledge.library.shared_words(here, other)
-    return f"Also about {phrases.listed(words)}" if words else "Close in meaning to this page"
+def likenesses(here: int, others: list[int], knowledge: Knowledge) -> list[str]:
+    shared = (
+        [[]] * len(others) if knowledge.is_private(here) else knowledge.library.shared_words(here, others)
+    )
+    return [
+        f"Also about {phrases.listed(words)}" if words else "Close in meaning to this page"
+        for words in shared
+    ]

@@ -31,7 +31,7 @@ class Wishes:
         path = self._library.path(offer.interest)
         if path and self._library.is_muted(offer.interest):
             return 0
-        return LESS ** sum(self._less[node] for node in path)
+        return LESS ** sum(self._less[node] for node in path) if self._less else 1
 
     def _is_barred(self, url: str) -> bool:
         return (

@@ -23,10 +23,6 @@ def fingerprint(terms: Sequence[int]) -> bytes:
     return np.packbits(2 * bits.sum(axis=0) > len(bits)).tobytes()
 
 
-def alike(a: bytes, b: bytes) -> bool:
-    return (int.from_bytes(a) ^ int.from_bytes(b)).bit_count() <= NEAR_BITS
-
-
 class Fingerprints:
     """Some pages' fingerprints, to search."""
 

@@ -18,7 +18,7 @@ _DROPPED = re.compile(
     "[\u00ad\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u0640\u064b-\u065f\u0670\u200c\u200d]"
 )
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
-_FOREIGN_RUN = re.compile(r"[^\x00-\x7f]+")
+_FOREIGN_RUN = re.compile(r"[^\x00-\x7f][^\x00-\x7f]*")  # a leading set is sought faster than a repeat
 _SIGNED = re.compile(r"\+\+(?<=[a-z]\+\+)|#(?<=\b[a-z]#)")
 _PLAIN = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "ħ": "h"})
 
@@ -28,7 +28,7 @@ def bare(text: str) -> str:
     >>> bare("Crème BRÛLÉE in Łódź, Ёлка")
     'creme brulee in lodz, елка'
     """
-    return _FOREIGN_RUN.sub(_bare_run, text).lower() if not text.isascii() else text.lower()
+    return (text if text.isascii() else _FOREIGN_RUN.sub(_bare_run, text)).lower()
 
 
 def fold(text: str) -> str:
@@ -36,12 +36,14 @@ def fold(text: str) -> str:
     >>> fold("C++ in 東京").split()
     ['c', 'ǂǂ', 'in', '東', '京']
     """
-    text = bare(text)
-    if not text.isascii():
-        text = _UNSPACED_RUN.sub(lambda run: f" {' '.join(run[0])} ", text)
+    text = (text if text.isascii() else _FOREIGN_RUN.sub(_spaced_run, text)).lower()
     if "++" in text or "#" in text:
         text = _SIGNED.sub(lambda sign: f" {SHARP if sign[0] == '#' else PLUSES} ", text)
     return text
+
+
+def _spaced_run(run: re.Match[str]) -> str:
+    return _UNSPACED_RUN.sub(lambda signs: f" {' '.join(signs[0])} ", _bare_run(run))
 
 
 def _bare_run(run: re.Match[str]) -> str:

@@ -5,6 +5,7 @@ a page is broadly about. The *detail* part is a fixed random sketch of the terms
 needs no fit, so it carries the first pages, and any subject that is newer than the last fit.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -39,7 +40,8 @@ class Features:
     def share(self) -> float:
         if not self.embedding:
             return 0.0
-        native = float(np.interp(len(self.terms), (SHORT, LONG), (SHORT_SHARE, LONG_SHARE)))
+        length = min(max(len(self.terms), SHORT), LONG)
+        native = (LONG_SHARE - SHORT_SHARE) / (LONG - SHORT) * (length - SHORT) + SHORT_SHARE
         return FOREIGN_SHARE + (native - FOREIGN_SHARE) * self.embedding.fluency
 
 
@@ -72,11 +74,18 @@ class Space:
         return unit(np.concatenate([subject, DETAIL_WEIGHT * detail]))
 
     def meaning(self, embedding: Embedding) -> Floats:
-        """The embedding, less what all pages in such a language have in common."""
-        if embedding.model != self.model:
-            return unit(embedding.codes)
-        foreign, native = self.embedding_means
-        return unit(unit(embedding.codes) - foreign - embedding.fluency * (native - foreign))
+        return np.asarray(self.meanings([embedding])[0])
+
+    def meanings(self, embeddings: Sequence[Embedding]) -> Floats:
+        """Embeddings from one model, less what all pages in such a language have in common."""
+        rows = unit([each.codes for each in embeddings])
+        if embeddings[0].model != self.model:
+            return rows
+        (foreign, native), fluency = (
+            self.embedding_means,
+            np.array([[each.fluency] for each in embeddings], np.float32),
+        )
+        return unit(rows - foreign - fluency * (native - foreign))
 
     def joint(self, page: Features, latent: Floats) -> Floats:
         """Latent terms and embedding side by side, each by its share."""

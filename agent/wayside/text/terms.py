@@ -50,10 +50,9 @@ class Vocabulary:
 
     def weigh(self, terms: Bag) -> tuple[NDArray[np.intp], Floats]:
         """The bag's rows and its TF-IDF weights, of unit length."""
-        rows = self.rows(terms["term"])
-        return rows, unit((1 + np.log(terms["count"], dtype=np.float32)) * self.rarity(rows))
+        rows, weights = self.raw_weights(terms)
+        return rows, unit(weights)
 
-    def overlap(self, a: Bag, b: Bag) -> tuple[NDArray[np.uint32], Floats]:
-        """The terms that two bags share, and what each adds to their cosine."""
-        shared, in_a, in_b = np.intersect1d(a["term"], b["term"], assume_unique=True, return_indices=True)
-        return shared, self.weigh(a)[1][in_a] * self.weigh(b)[1][in_b]
+    def raw_weights(self, terms: Bag) -> tuple[NDArray[np.intp], Floats]:
+        rows = self.rows(terms["term"])
+        return rows, (1 + np.log(terms["count"], dtype=np.float32)) * self.rarity(rows)

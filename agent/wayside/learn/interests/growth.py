@@ -1,5 +1,9 @@
 """Placing a page when it arrives, at a cost that follows the depth of the tree."""
 
+from collections.abc import Callable
+from functools import partial
+from operator import itemgetter
+
 import numpy as np
 
 from wayside.learn.interests.repairs import prune, regroup
@@ -20,10 +24,25 @@ def classify(tree: Tree, vector: Floats, start: int = ROOT, holder: int = NOWHER
     If the page is in the tree, `holder` says where, so that it does not vote for its own place.
     """
     own = {node.id for node in tree.lineage(holder)}
+    return _descend(tree, start, lambda children: _fits(children, vector, own).tolist())
+
+
+def classify_all(tree: Tree, vectors: Floats) -> list[int]:
+    """For pages that are not in the tree. An interest's fit to all of them is one product."""
+    fits: dict[int, list[float]] = {}
+
+    def look_up(row: int, children: list[Node]) -> list[float]:
+        if new := [child for child in children if child.id not in fits]:
+            fits.update(zip((child.id for child in new), (_centres(new) @ vectors.T).tolist(), strict=True))
+        return [fits[child.id][row] for child in children]
+
+    return [_descend(tree, ROOT, partial(look_up, row)) for row in range(len(vectors))]
+
+
+def _descend(tree: Tree, start: int, fits: Callable[[list[Node]], list[float]]) -> int:
     beam, best, bar = [tree.nodes[start]], start, MIN_FIT
     while children := [tree.nodes[child] for node in beam for child in node.children]:
-        fits = _fits(children, vector, own)
-        ranked = sorted(zip(fits.tolist(), children, strict=True), key=lambda pair: -pair[0])
+        ranked = sorted(zip(fits(children), children, strict=True), key=itemgetter(0), reverse=True)
         for fit, child in ranked:
             if (fit := fit * (CONCEPT_DISCOUNT if child.children else 1)) > bar:
                 best, bar = child.id, fit
@@ -31,12 +50,22 @@ def classify(tree: Tree, vector: Floats, start: int = ROOT, holder: int = NOWHER
     return best
 
 
+def _centres(nodes: list[Node]) -> Floats:
+    totals = np.array([node.total for node in nodes])
+    return np.asarray(totals / _scales(totals, [node.size for node in nodes])[:, None], np.float32)
+
+
 def _fits(nodes: list[Node], vector: Floats, own: set[int]) -> Floats:
-    """Between the mean cosine with the members, which favours tight interests, and that with their sum."""
     totals = np.array([node.total - vector if node.id in own else node.total for node in nodes])
-    sizes = np.array([max(node.size - (node.id in own), 1) for node in nodes], np.float32)
+    return np.asarray(
+        totals @ vector / _scales(totals, [node.size - (node.id in own) for node in nodes]), np.float32
+    )
+
+
+def _scales(totals: Floats, sizes: list[int]) -> Floats:
+    """Between the mean cosine with the members, which favours tight interests, and that with their sum."""
     lengths = np.maximum(np.sqrt(np.einsum("ij,ij->i", totals, totals)), 1e-3)
-    return np.asarray(totals @ vector / np.sqrt(lengths * sizes), np.float32)
+    return np.asarray(np.sqrt(lengths * np.maximum(np.array(sizes, np.float32), 1)), np.float32)
 
 
 def place(tree: Tree, page: int, within: int = ROOT) -> None:

@@ -53,6 +53,7 @@ class Tree:
         self.cursor = 0  # the page that was last looked at again
         self.changed_nodes: set[int] = set()
         self.moved_pages: set[int] = set()
+        self._paths: dict[int, tuple[int, ...]] = {}
 
     def holder(self, page: int) -> int:
         return int(self.holders[page]) if 0 <= page < len(self.holders) else NOWHERE
@@ -64,7 +65,11 @@ class Tree:
             node = self.nodes[node].parent
 
     def path(self, node: int) -> tuple[int, ...]:
-        return tuple(above.id for above in self.lineage(node))[-2::-1] if node in self.nodes else ()
+        if node not in self._paths:
+            if node == ROOT or node not in self.nodes:
+                return ()
+            self._paths[node] = (*self.path(self.nodes[node].parent), node)
+        return self._paths[node]
 
     def subtree(self, node: int) -> list[Node]:
         """The node and its descendants, parents first."""
@@ -129,6 +134,7 @@ class Tree:
             self.nodes[parent].children.append(node)
             self._carry(moved.total, moved.size, moved.sensitive, moved.parent, parent)
             moved.parent = parent
+            self._paths.clear()
             self.changed_nodes.add(node)
 
     def can_dissolve(self, node: int) -> bool:
@@ -146,6 +152,7 @@ class Tree:
             self.put(page, heir)
         self.nodes[gone.parent].children.remove(node)
         del self.nodes[node]
+        self._paths.pop(node, None)
         self.changed_nodes.add(node)
 
     def recount(self) -> None:

@@ -31,7 +31,7 @@ def content(context: Context, outlinks: Outlinks, alike: Candidates, knowledge: 
 
     def likeness(page: int) -> str | None:
         close = library.vectors(past.pages[[page]])[0] @ here >= ALIKE
-        return related.likeness(context.page, int(past.pages[page]), knowledge) if close else None
+        return related.likenesses(context.page, [int(past.pages[page])], knowledge)[0] if close else None
 
     def link(page: int) -> str | None:
         return "This page links to it, and you have been there before" if prominence[page] else None

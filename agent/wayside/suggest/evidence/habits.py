@@ -7,6 +7,7 @@ import numpy as np
 
 from wayside.arrays import Floats, Ints, find
 from wayside.learn import rules
+from wayside.learn.apriori import Rule
 from wayside.learn.items import INTEREST, NO_ITEM, SITE, id_of, kind_of
 from wayside.suggest import phrases
 from wayside.suggest.candidates import Columns
@@ -23,7 +24,7 @@ class Matched:
     """The rules whose antecedent the active window holds, by consequent."""
 
     knowledge: Knowledge
-    surest: dict[int, rules.Rule]
+    surest: dict[int, Rule]
 
     @classmethod
     def of(cls, context: Context, knowledge: Knowledge) -> "Matched":
@@ -56,7 +57,7 @@ class Matched:
         return None
 
 
-def sentence(rule: rules.Rule, name: Callable[[int], str]) -> str:
+def sentence(rule: Rule, name: Callable[[int], str]) -> str:
     """A rule says "together", not "after"."""
 
     def doing(thing: int) -> str:
@@ -76,8 +77,9 @@ def consequents(context: Context, matched: Matched) -> Evidence:
     def within(thing: int) -> Floats:
         if kind_of(thing) == SITE:
             return np.where(past.sites[past.site_of] == id_of(thing), past.frecency, 0)
-        return np.where(past.among(knowledge.library.pages_under(id_of(thing))), past.frecency, 0)
+        return past.frecency * knowledge.library.under(id_of(thing)).take(leaves)
 
+    leaves = knowledge.interests(past.pages)
     surest = sorted(matched.surest.values(), key=lambda rule: -rule.confidence)[:CONSEQUENTS]
     return Evidence(
         [(within(rule.consequent), PAGES_PER_CONSEQUENT) for rule in surest],

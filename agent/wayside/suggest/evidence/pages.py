@@ -19,7 +19,7 @@ def transitions(context: Context, unseen: Bools, knowledge: Knowledge) -> Eviden
     here = trail.page == context.page
     occasions = past.openings(here)
     familiar = past.weight[occasions].sum() + 1
-    direct = past.stays[(trail.origin[past.stays] == context.page) & here.any()]
+    direct = np.flatnonzero((trail.origin == context.page) & trail.stayed & here.any())
     follows = past.by_page(direct)
     sequels = past.sequels(here, past.entries)
     steps = past.steps(sequels)
@@ -67,10 +67,11 @@ def trail_so_far(context: Context, unseen: Bools) -> Evidence:
         earlier += past.by_page(then.rows, share / back)
 
     def columns(at: Ints) -> Columns:
-        last_return = np.isin(trail.page, stays.page[stays.returned][-1:])
+        last_return = trail.page == next(iter(stays.page[stays.returned][-1:]), -1)
         resumed = past.next_among(last_return, unseen & (past.sessions > 1))
-        after_one_off = (past.entry_origin >= 0) & (past.sessions[past.entry_origin] == 1)
-        share = past.by_page(past.entries, after_one_off)[at] / past.sessions[at]
+        entries, total = past.entries_of(at)
+        origin = past.entry_origin[entries]
+        share = total((origin >= 0) & (past.sessions[origin] == 1)) / past.sessions[at]
         return {
             "together.earlier_pages": lifted(earlier[at], 0.03),
             "together.last_return": lifted(resumed[at] / (resumed.sum() + 1), 0.02),

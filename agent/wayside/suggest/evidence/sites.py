@@ -14,7 +14,7 @@ from wayside.suggest.past import run_depths
 
 def staying(context: Context, unseen: Bools) -> Evidence:
     past, trail = context.past, context.past.trail
-    same = past.sites[past.site_of] == context.site
+    same = (past.sites == context.site)[past.site_of]
     visited = find(past.sites, context.stays.site)
     back = np.full(len(past.sites), np.inf)
     back[visited[visited >= 0]] = np.arange(len(visited))[::-1][visited >= 0]
@@ -22,10 +22,11 @@ def staying(context: Context, unseen: Bools) -> Evidence:
 
     def columns(at: Ints) -> Columns:
         site, own, sessions = past.site_of[at], same[at], past.sessions[at]
-        outside = (past.by_page(past.entries, ~past.from_own_site)[at] + 0.3) / (sessions + 1)
+        entries, total = past.entries_of(at)
+        outside = (total(~past.from_own_site[entries]) + 0.3) / (sessions + 1)
         returns = trail.site[(trail.origin_site == context.site) & trail.returned]
         remains = (np.sum(returns == context.site) + 1) / (len(returns) + 2)
-        depth = np.log((1 + past.entry_depth) / (2 + run_depths(context.session.site)[-1]))
+        depth = np.log((1 + past.entry_depth[entries]) / (2 + run_depths(context.session.site)[-1]))
         last_on_site = past.last[same].max(initial=0)
         return {
             "site.same": own,
@@ -33,10 +34,10 @@ def staying(context: Context, unseen: Bools) -> Evidence:
             "site.share": own * np.log((past.frecency[at] + 0.02) / (past.site_frecency[site] + 0.5)),
             "site.age": own * np.log(past.days_unseen[at] + 0.02),
             "site.since": own * np.log1p(np.abs(last_on_site - past.last[at])),
-            "site.depth": own * past.by_page(past.entries, np.abs(depth))[at] / sessions,
+            "site.depth": own * total(np.abs(depth)) / sessions,
             "site.remains": own * np.log(remains / (1 - remains)),
             "site.from_unknown": own * (context.page not in past.pages),
-            "site.lacks_origin": own * past.lacks_origin(unseen)[at],
+            "site.lacks_origin": own * past.lacks_origin(at, unseen),
             "site.way_in": np.log(np.where(own, 1 - outside, outside)),
             "site.seen": lately[at],
             "site.lately": ~own / (1 + back[site]),
@@ -77,7 +78,7 @@ def moving_on(context: Context, unseen: Bools, knowledge: Knowledge) -> Evidence
         sessions = int(np.sum((past.site[arrivals.rows] == past.site_of[page]) & (steps <= SOON)))
         if sessions and (target := name(site)):
             return phrases.opens(after, target, sessions, len(occasions))
-        then = past.sequels(on_site, past.entries[past.page[past.entries] == page])
+        then = past.sequels(on_site, past.entries[past.entry_page == page])
         count = int(np.sum(past.steps(then) <= SOON))
         return phrases.opens(after, "this", count, len(occasions)) if count else None
 

@@ -32,8 +32,14 @@ def fitting(context: Context, knowledge: Knowledge) -> Evidence:
     current = int(posterior.argmax())
     following = tasks.following(current)
 
+    known: dict[bytes, Floats] = {}
+
     def evidence(at: Ints) -> Floats:
-        return tasks.evidence(knowledge.describe(past.pages[at], past.sites[past.site_of[at]]).for_tasks)
+        if (key := at.tobytes()) not in known:
+            known[key] = tasks.evidence(
+                knowledge.describe(past.pages[at], past.sites[past.site_of[at]]).for_tasks
+            )
+        return known[key]
 
     def columns(at: Ints) -> Columns:
         own = evidence(at)

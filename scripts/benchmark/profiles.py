@@ -1,0 +1,72 @@
+"""The profiles that are measured. Each is made once, and kept in the benchmark's folder."""
+
+import shutil
+from contextlib import closing
+from pathlib import Path
+
+import numpy as np
+from running import command
+from timing import say, seconds
+
+from wayside.profile import Profile
+from wayside.store import contents, pages, search_index
+from wayside.store.database import Database
+from wayside.text.vectors import quantize, unit
+
+COPIES = 10
+NOISE = 0.35  # the length of what is added to a copy's unit vector
+
+
+def usual(folder: Path, log: Path) -> Path:
+    if not (home := folder / "usual").exists():
+        say(
+            "Import until all is read and learned",
+            seconds(lambda: command(folder / "unfinished", "import", log)),
+        )
+        (folder / "unfinished").rename(home)
+    return home
+
+
+def tenfold(folder: Path, small: Path) -> Path:
+    """With nine earlier copies of the usual profile, at other addresses and with other vectors."""
+    if not (home := folder / "tenfold").exists():
+        draft = copy(small, folder / "unfinished")
+        with closing(Profile(draft).connect()) as db:
+            count, span = db.execute("SELECT max(page), max(time) - min(time) + 1 FROM visits").get
+            for number in range(1, COPIES):
+                with db:
+                    _add_copy(db, count, number, span)
+            db.execute(
+                "UPDATE content_fit SET pages = ?, stamp = ?", (count * COPIES, contents.latest_stamp(db))
+            )
+            db.execute("UPDATE interests SET labelled = labelled * ?", (COPIES,))
+        draft.rename(home)
+    return home
+
+
+def _add_copy(db: Database, count: int, number: int, span: float) -> None:
+    db.execute(
+        """INSERT INTO pages SELECT id + :shift, key || :mark, url || :mark, site, title
+            FROM pages WHERE id <= :count;
+        INSERT INTO texts SELECT page + :shift, links, text FROM texts WHERE page <= :count;
+        INSERT INTO links SELECT target, page + :shift FROM links WHERE page <= :count;
+        INSERT INTO members SELECT page + :shift, interest FROM members WHERE page <= :count;
+        INSERT INTO visits (time, page, dwell, title_mark, text_mark)
+            SELECT time - :earlier, page + :shift, dwell, title_mark, text_mark
+            FROM visits WHERE page <= :count;
+        INSERT INTO contents SELECT NULL, page + :shift, digest, front, original + :shift, sensitive,
+            has_text, randomblob(16), model, fluency, embedding, terms, phrases
+            FROM contents WHERE page <= :count""",
+        {"shift": count * number, "mark": f"-{number}", "count": count, "earlier": span * number},
+    )
+    chance = np.random.default_rng(number)
+    for ids, codes in contents.vectors(db):
+        if own := [page + count * number for page in ids if page <= count]:
+            vectors = unit(codes[: len(own)]) + NOISE * unit(chance.normal(size=(len(own), codes.shape[1])))
+            contents.save_vectors(db, own, quantize(vectors))
+    search_index.add(db, pages.by_id(db, range(count * number + 1, count * (number + 1) + 1)))
+
+
+def copy(home: Path, to: Path) -> Path:
+    shutil.rmtree(to, ignore_errors=True)
+    return Path(shutil.copytree(home, to))

@@ -1,0 +1,232 @@
+"""The daemon over HTTP, on a copy of a profile."""
+
+import random
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from statistics import median
+
+import apsw
+import psutil
+from browsing import Author, Entry, history, write
+from running import Client, command, daemon, launch
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.neighbors import NearestNeighbors
+from timing import compare, each, p95, quickest, say, seconds, spoken
+
+from wayside.profile import Profile
+from wayside.store import search_index
+from wayside.times import iso
+
+REQUESTS = 200
+PAUSE = 0.02  # seconds between requests, which come one at a time
+COMMON = ["the", "of the", "war", "world", "first time", "united states", "century"]
+VIEWS = [
+    "interests/0",
+    "habits",
+    "tasks?pages=false&",
+    "history",
+    "for-you",
+    "helping",
+    "searches",
+    "browsers",
+    "disk",
+]
+COMMANDS = [
+    "status",
+    "search castle",
+    "interests",
+    "habits",
+    "tasks",
+    "sessions",
+    "feeds",
+    "queries",
+    "rules",
+    "export",
+]
+RECENT = """SELECT url, title FROM pages
+    JOIN (SELECT page FROM visits ORDER BY time DESC LIMIT 30000) ON page = id"""
+PAGES = "SELECT url, title, ifnull(text, '') FROM pages LEFT JOIN texts ON page = id"
+
+
+def neighbours_baseline(home: Path) -> float:
+    with closing(Profile(home).connect()) as db:
+        matrix = TfidfVectorizer().fit_transform(f"{title} {text}" for _, title, text in db.execute(PAGES))
+    index = NearestNeighbors(n_neighbors=10, metric="cosine").fit(matrix)
+    return p95(
+        each(lambda row: index.kneighbors(matrix[row]), random.Random(0).sample(range(matrix.shape[0]), 60))
+    )
+
+
+@contextmanager
+def bare_server(home: Path, file: Path) -> Iterator[Client]:
+    if not file.exists():
+        with closing(Profile(home).connect()) as source, closing(apsw.Connection(str(file))) as db, db:
+            db.execute("CREATE VIRTUAL TABLE pages USING fts5 (url UNINDEXED, title, text)")
+            db.executemany("INSERT INTO pages VALUES (?, ?, ?)", source.execute(PAGES))
+    with subprocess.Popen(
+        [sys.executable, Path(__file__).with_name("bare.py"), file], stdout=subprocess.PIPE
+    ) as process:
+        try:
+            assert process.stdout
+            yield Client(int(process.stdout.readline()))
+        finally:
+            process.terminate()
+
+
+def measure(home: Path, bare: Client, author: Author, neighbours: float) -> None:
+    with closing(Profile(home).connect()) as db:
+        known = author.chance.sample([(url, title) for url, title in db.execute(RECENT)], REQUESTS)
+        each_page = (home / "wayside.db").stat().st_size / search_index.size(db)
+    say("Disk for each page", f"{each_page / 1000:.1f} kB")
+    addresses, start = [url for url, _ in known], time.perf_counter()
+    with daemon(home) as client:
+        client.get("suggestions", url=addresses[0])
+        say("Start to first suggestion", time.perf_counter() - start)
+        while client.get("status")["model"] == "not loaded yet":
+            time.sleep(0.1)
+        client.await_rest()
+        _browse(client, bare, author, neighbours)
+        client.await_rest()
+
+        def lanes() -> list[float]:
+            return each(lambda url: client.get("suggestions", url=url), addresses, PAUSE)
+
+        compare(
+            "Lanes for a page not just visited, the first time, p95",
+            p95(lanes()),
+            "NearestNeighbors",
+            neighbours,
+        )
+        compare("The same again, p95", idle := p95(lanes()), "NearestNeighbors", neighbours)
+        queries = [
+            " ".join(word for word in title.split()[-count:] if word.isalpha()).lower() or "year"
+            for (_, title), count in zip(known[:80], [1, 2, 3, 2] * 20, strict=True)
+        ] + COMMON * 3
+        ours, theirs = (_search(server, queries) for server in (client, bare))
+        compare("Search, p95", ours, "bare FTS5", theirs)
+        for view in VIEWS:
+            say(f"Dashboard, {view.partition('?')[0]}", quickest(partial(client.get, view)))
+        _rest(client)
+        for line in COMMANDS:
+            say(f"wayside {line}", seconds(partial(command, home, *line.split())))
+        _while_busy(client, home, author, addresses, idle)
+        say("Forget a page", seconds(lambda: client.post("forget", {"url": addresses[0]})))
+        say(
+            "Forget a day",
+            seconds(
+                lambda: client.post(
+                    "forget", {"since": iso(time.time() - 3 * 86_400), "until": iso(time.time() - 2 * 86_400)}
+                )
+            ),
+        )
+        say("Backup", seconds(lambda: command(home, "backup", home / "backup.db")))
+        (home / "backup.db").unlink()
+    for line in COMMANDS[:2]:
+        say(f"wayside {line}, with no daemon", seconds(partial(command, home, *line.split())))
+
+
+def _search(server: Client, queries: list[str]) -> float:
+    return p95(each(lambda query: server.get("search", q=query), queries, PAUSE))
+
+
+def _as_sent(entry: Entry, number: int) -> list[Entry]:
+    """As the extension sends it: with markup, and now."""
+    visit = {
+        "id": str(number),
+        "url": f"{entry['url']}/live",
+        "title": entry["title"],
+        "time": iso(time.time()),
+        "dwell": 20,
+    }
+    if "text" in entry:
+        links = " ".join(f'<a href="{link["url"]}">{link["text"]}</a>' for link in entry["links"])
+        visit["html"] = "<main>" + "".join(f"<p>{part}</p>" for part in [*entry["text"].split("\n"), links])
+    return [visit]
+
+
+def _browse(client: Client, bare: Client, author: Author, neighbours: float) -> None:
+    acknowledged, committed, arrived, again, resident = [], [], [], [], []
+    for number, entry in enumerate(history(author, time.time(), REQUESTS, REQUESTS * 4 // 5)):
+        visit = _as_sent(entry, number)
+        committed += each(lambda body: bare.post("visits", body), [visit], PAUSE)
+        acknowledged += each(lambda body: client.post("visits", body), [visit], PAUSE)
+        first, second = each(lambda url: client.get("suggestions", url=url), [visit[0]["url"]] * 2)
+        arrived.append(acknowledged[-1] + first)
+        again.append(second)
+        resident.append(psutil.Process(client.pid).memory_info().rss)
+    compare("Acknowledging a visit, median", median(acknowledged), "bare handler", median(committed))
+    compare("Acknowledging a visit, p95", p95(acknowledged), "bare handler", p95(committed))
+    say(
+        "Arrival of a page to its suggestions",
+        f"median {spoken(median(arrived))}, p95 {spoken(p95(arrived))}",
+    )
+    compare("Lanes for the page just visited, p95", p95(again), "NearestNeighbors", neighbours)
+    say("Resident memory while browsing, at most", f"{max(resident) / 2**20:.0f} MiB")
+
+
+def _rest(client: Client, length: int = 10) -> None:
+    client.await_rest()
+    process = psutil.Process(client.pid)
+    # Labels are renewed when all else is done.
+    while process.cpu_percent(1):
+        pass
+
+    def used() -> tuple[float, int]:
+        return sum(process.cpu_times()[:2]), sum(
+            psutil.Process(each.id).num_ctx_switches().voluntary for each in process.threads()
+        )
+
+    before = used()
+    time.sleep(length)
+    cpu, wakes = (later - earlier for later, earlier in zip(used(), before, strict=True))
+    say(
+        f"Idle for {length} s",
+        f"{1000 * cpu:.0f} ms of CPU, {wakes} wake-ups, {process.memory_info().rss / 2**20:.0f} MiB",
+    )
+
+
+def _while_busy(client: Client, home: Path, author: Author, addresses: list[str], idle: float) -> None:
+    def lanes() -> float:
+        times = each(lambda url: client.get("suggestions", url=url), addresses, 2 * PAUSE)
+        assert client.get("status")["pending"], "the work ended too soon to be measured"
+        return p95(times)
+
+    past = (
+        {**entry, "url": f"{entry['url']}/imported"}
+        for entry in history(author, time.time() - 4e8, 3000, 1500)
+    )
+    write(home / "more.jsonl", islice(past, 3000))
+    with launch(home, "import", home / "more.jsonl") as importing:
+        while not client.get("status")["pending"]:
+            time.sleep(0.02)
+        compare("Suggestions during an import, p95", lanes(), "idle", idle)
+        assert importing.wait() == 0
+    times = []
+    for url in addresses:
+        client.post("settle")
+        times += each(lambda url: client.get("suggestions", url=url), [url], 2 * PAUSE)
+    compare("Suggestions during refits, p95", p95(times), "idle", idle)
+    client.await_rest()
+
+
+def refit_peak(home: Path) -> None:
+    """Of the child, for a refit of everything."""
+    with closing(Profile(home).connect()) as db:
+        db.execute("UPDATE content_fit SET stamp = 0; DELETE FROM learned")
+    with daemon(home) as client:
+        process, peak, start = psutil.Process(client.pid), 0, time.perf_counter()
+        while client.get("status")["pending"]:
+            for _ in range(40):
+                with suppress(psutil.NoSuchProcess):
+                    peak = max([peak, *(child.memory_info().rss for child in process.children())])
+                time.sleep(0.025)
+        say(
+            "A refit of everything",
+            f"{spoken(time.perf_counter() - start)}, peaking at {peak / 2**20:.0f} MiB",
+        )

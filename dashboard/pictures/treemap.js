@@ -12,11 +12,15 @@ const LEAST_SHARE = 0.012; // so that an interest which has faded can still be s
 /**
  * @param {Tile[]} nodes
  * @param {number} aspect
+ * @param {number} [whole] the attention of their parent, whose own pages keep their share of the room
  */
-function arranged(nodes, aspect) {
-  const total = nodes.reduce((sum, node) => sum + node.attention, 0) || 1;
+function arranged(nodes, aspect, whole = 0) {
+  const sum = nodes.reduce((sum, node) => sum + node.attention, 0);
+  const total = Math.max(sum, whole) || 1;
   const weights = nodes.map((node) => Math.max(node.attention / total, LEAST_SHARE));
-  return squarify(weights, aspect).map((box, i) => ({ box, node: /** @type {Tile} */ (nodes[i]) }));
+  const own = (whole - sum) / total;
+  const boxes = squarify(own > 0.1 ? [...weights, own] : weights, aspect);
+  return boxes.flatMap((box, i) => (nodes[i] ? [{ box, node: nodes[i] }] : []));
 }
 
 /** @type {(node: Tile) => string} */
@@ -27,10 +31,12 @@ export function treemap(nodes) {
   const aspect = innerWidth < 700 ? 0.9 : 2.4;
   const tiles = arranged(nodes, aspect).map(({ box, node }, i) => {
     // The parts are reached by keyboard one level further in.
-    const parts = arranged(node.children ?? [], (aspect * box.width) / box.height).map((part) => {
-      const properties = { href: `#/interests/${part.node.id}`, tabIndex: -1, title: described(part.node) };
-      return placed(h("a", properties, h("span", { dir: "auto" }, part.node.label)), part.box);
-    });
+    const parts = arranged(node.children ?? [], (aspect * box.width) / box.height, node.attention).map(
+      (part) => {
+        const properties = { href: `#/interests/${part.node.id}`, tabIndex: -1, title: described(part.node) };
+        return placed(h("a", properties, h("span", { dir: "auto" }, part.node.label)), part.box);
+      },
+    );
     const name = h(
       "a",
       {

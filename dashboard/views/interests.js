@@ -34,10 +34,11 @@ export async function interests({ id }) {
   const most = card(
     "Most read",
     inParts(h("ul", { className: "pages" }), pages, pageItem, 10),
-    node.size > pages.length &&
+    node.id > 0 &&
+      node.size > pages.length &&
       button(
         `Search all ${node.size.toLocaleString("en")}`,
-        () => go("search", { q: node.id ? `interest:${node.id} ` : "" }),
+        () => go("search", { q: `interest:${node.id} ` }),
         { className: "link" },
       ),
   );

@@ -93,3 +93,20 @@ def test_the_work_for_a_page_does_not_follow_the_number_of_pages(monkeypatch):
         growth.place(tree, page)
     assert np.median(read) < 20
     assert max(read) < MAX_DEPTH * repairs.WINDOW
+
+
+def test_interests_that_are_all_of_full_depth_do_not_pile_up_at_the_top():
+    chains, each = 20, repairs.WINDOW
+    tree, chance = Tree(Vectors()), np.random.default_rng(0)
+    subjects = unit(chance.normal(size=(chains, WIDTH))).repeat(each + MAX_DEPTH, axis=0)
+    tree.vectors.put(np.arange(len(subjects)), quantize(subjects))
+    pages = iter(range(len(subjects)))
+    for _ in range(chains):
+        node = ROOT
+        for level in range(MAX_DEPTH):
+            node = tree.create(node).id
+            # So many pages of its own keep the top one from being opened.
+            for _ in range(1 if level else each + 1):
+                tree.put(next(pages), node)
+    repairs.regroup(tree, ROOT)
+    assert_sound(tree, range(len(subjects)))

@@ -9,6 +9,7 @@ from wayside.capture import urls
 from wayside.learn.interests.tree import ROOT
 from wayside.learn.sessions import Trail
 from wayside.reports.interests import strengths
+from wayside.store.leads import Lead
 from wayside.suggest import new
 from wayside.suggest.candidates import Offer
 from wayside.suggest.knowledge import Knowledge
@@ -36,9 +37,10 @@ def by_interest(
                     1 if lead.kind == "link" else FETCHED
                 )
                 scores[lead] = float(vector @ centre) * freshness * welcome(new.offer(lead))
-        if best := sorted((lead for lead in scores if scores[lead] > 0), key=lambda lead: -scores[lead])[
-            :EACH
-        ]:
+        best: dict[str, Lead] = {}
+        for lead in sorted((lead for lead in scores if scores[lead] > 0), key=lambda lead: -scores[lead]):
+            best.setdefault(lead.title.casefold(), lead)
+        if best:
             pages = [
                 {
                     "url": lead.url,
@@ -46,7 +48,7 @@ def by_interest(
                     "site": urls.host(lead.url).removeprefix("www."),
                     "why": new.origin(lead, now),
                 }
-                for lead in best
+                for lead in list(best.values())[:EACH]
             ]
             report.append({"id": node, "label": library.label(node), "pages": pages})
         if len(report) == INTERESTS:

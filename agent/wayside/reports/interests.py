@@ -28,8 +28,7 @@ def closely(knowledge: Knowledge, trail: Trail, top: int, now: float) -> dict[st
     """The interest with two levels below it, its children's attention week by week, and its chief pages."""
     library, node = knowledge.library, knowledge.library.node(top)
     library.relabel([*(library.node(above).parent for above in library.path(top)), top])
-    seen, which = np.unique(trail.page, return_inverse=True)
-    attention = np.bincount(which, trail.attention, len(seen))
+    held = np.bincount(trail.page, trail.attention, len(library.leaves))
     trail = trail[trail.time <= now + DAY]
     # After a long absence, the last weeks of browsing say more than empty ones.
     end = now if not len(trail) or now - trail.time[-1] < WEEK else float(trail.time[-1])
@@ -39,32 +38,20 @@ def closely(knowledge: Knowledge, trail: Trail, top: int, now: float) -> dict[st
     weekly[np.arange(len(recent)), week[recent]] = trail.attention[recent]
     weeks = library.sums(trail.page[recent], weekly, top)[:, first:].round().tolist()
 
+    members = np.flatnonzero(library.leaves >= 0) if top == ROOT else library.pages_under(top)
+
     def below(parent: int, deeper: bool) -> list[dict[str, Any]]:
-        children = [
-            {
-                "id": child,
-                "label": library.label(child),
-                "size": library.node(child).size,
-                "attention": seconds,
-            }
-            | (
-                library.describe(library.node(child)) | {"weeks": weeks[at], "children": below(child, False)}
-                if deeper
-                else {}
-            )
-            for at, (child, seconds) in enumerate(
-                zip(
-                    library.node(parent).children,
-                    library.sums(seen, attention, parent).round().tolist(),
-                    strict=True,
-                )
-            )
-        ]
+        sums = library.sums(members, np.column_stack([np.ones(len(members)), held[members]]), parent)
+        sizes, seconds = sums.round().astype(int).T.tolist()
+        children: list[dict[str, Any]] = []
+        for at, child in enumerate(library.node(parent).children):
+            entry = {"id": child, "label": library.label(child), "size": sizes[at], "attention": seconds[at]}
+            if deeper:
+                entry |= library.describe(library.node(child))
+                entry |= {"weeks": weeks[at], "children": below(child, False)}
+            children.append(entry)
         return sorted(children, key=lambda child: (-child["attention"], -child["size"]))
 
-    members = np.flatnonzero(library.leaves >= 0) if top == ROOT else library.pages_under(top)
-    held = np.zeros(max(members.max(initial=0), seen.max(initial=0)) + 1)
-    held[seen] = attention
     chief = members[np.argsort(-held[members], kind="stable")[:PAGES]]
     return {
         "id": top,

@@ -11,7 +11,7 @@ import numpy as np
 from wayside.learn.interests import dendrogram
 from wayside.learn.interests.dendrogram import Group
 from wayside.learn.interests.tree import MAX_CHILDREN, MAX_DEPTH, ROOT, Node, Tree
-from wayside.text.vectors import Floats
+from wayside.text.vectors import Floats, unit
 
 WINDOW = 256  # items in one repair, which bounds its cost
 LOYALTY = 0.01  # added to the similarity of two items for each interest that they share already
@@ -96,6 +96,23 @@ def regroup(tree: Tree, top: int) -> None:
         tree.put(page, home)
     for gone in sorted({node.id for node in window.opened} - set(ids.values())):
         tree.dissolve(gone)
+    for parent_id in reversed(ids.values()):
+        _narrow(tree, tree.nodes[parent_id])
+
+
+def _narrow(tree: Tree, parent: Node) -> None:
+    """Interests with no level to spare cannot be put under a new one. Of too many, the most alike merge."""
+    while len(parent.children) > MAX_CHILDREN:
+        free = [tree.nodes[child] for child in parent.children if not tree.nodes[child].edited]
+        if len(free) < 2:
+            return
+        centres = unit(np.array([node.total for node in free]))
+        alike = centres @ centres.T
+        np.fill_diagonal(alike, -np.inf)
+        pair = (free[at] for at in divmod(int(alike.argmax()), len(free)))
+        gone, heir = sorted(pair, key=lambda node: node.size)
+        tree.dissolve(gone.id, heir.id)
+        _narrow(tree, heir)
 
 
 def _plan(whole: Group, tree: Tree, top: int, replaced: int) -> list[tuple[Group, Group]]:

@@ -74,7 +74,7 @@ class Product:
 
     def log(self):
         """Every entry that has been acknowledged."""
-        profile = Profile(self.home)
+        profile = Profile(Path(self.environment["WAYSIDE_HOME"]))
         with closing(profile.connect()) as db:
             if not profile.daemon():
                 return [json.loads(line) for line in self.run("export").splitlines()]

@@ -16,7 +16,7 @@ from wayside.learn.sessions import Trail
 from wayside.store import pages
 from wayside.suggest.candidates import LANES, Lane
 from wayside.suggest.context import Context
-from wayside.suggest.lessons import Question, Tutor
+from wayside.suggest.lessons import Question, Sheet, Tutor
 from wayside.times import DAY
 
 KEPT = 30  # of each ranking: enough for five to be left without the 20 most visited pages
@@ -66,15 +66,15 @@ class Record:
 def record(engine: Engine, entries: Iterable[object]) -> Record:
     """Replay a log: every suggestion is made before the visit that judges it is seen."""
     found, tutor = Record(), Tutor()
-    notes = WeakKeyDictionary[Question, tuple[str | None, int, Weights]]()
+    notes = WeakKeyDictionary[Sheet, tuple[Question, str | None, int, Weights]]()
 
     def review(now: float) -> None:
-        for question, after in tutor.review(engine.timeline.trail, now):
-            nudge, fitted, weights = notes[question]
-            for lane, moment in _moments(question, question.sequel(after), fitted, engine):
+        for sheet, after in tutor.review(engine.timeline.trail, now):
+            question, nudge, fitted, weights = notes[sheet]
+            for lane, moment in _moments(question, sheet.sequel(after), fitted, engine):
                 found.moments[lane].append(moment)
             began, contenders = float(question.ranking.context.session.time.min()), question.contenders
-            lessons = [choice for model, choice in question.lessons(after, engine.db) if model == "nudge"]
+            lessons = [choice for model, choice in sheet.lessons(after, engine.db) if model == "nudge"]
             offers = [each.offer for each in contenders.suggestions]
             found.contests.append(
                 [Contender((began, o.page), each) for o, each in zip(offers, lessons, strict=True)]
@@ -91,8 +91,13 @@ def record(engine: Engine, entries: Iterable[object]) -> Record:
         page = pages.find(engine.db, visit.url) if isinstance(visit, Visit) else None
         if answer and page and (context := engine.timeline.after_visit(page.id, visit.time.timestamp())):
             question, behaviour = engine.adviser.question(context), engine.knowledge.behaviour
-            notes[question] = answer["nudge"], behaviour.visits, behaviour.weights_of("nudge")
-            tutor.ask(question)
+            notes[sheet := question.sheet()] = (
+                question,
+                answer["nudge"],
+                behaviour.visits,
+                behaviour.weights_of("nudge"),
+            )
+            tutor.ask(sheet)
             review(context.time)
     review(np.inf)
     return found

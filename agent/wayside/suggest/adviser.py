@@ -12,7 +12,7 @@ from wayside.suggest import gleaning, nudges, presenting
 from wayside.suggest.candidates import FEATURES, Lane, Offer
 from wayside.suggest.context import Context, Timeline
 from wayside.suggest.knowledge import Knowledge
-from wayside.suggest.lessons import Lesson, Question, Tutor
+from wayside.suggest.lessons import Lesson, Question, Sheet, Tutor
 from wayside.suggest.ranking import rank
 
 TAUGHT = 1000  # of a long import, only the last visits are ranked to teach the ranker
@@ -59,7 +59,7 @@ class Adviser:
     def take_feedback(self, number: int, key: str, lane: Lane | None, liked: bool) -> None:
         for question in self._shown:
             if lessons := [*question.judged(key, lane, liked)]:
-                return self._keep(question, lessons, number)
+                return self._keep(question.sheet(), lessons, number)
         return None
 
     def follow(self, page: int, time: float, arrived: bool, reworded: bool) -> None:
@@ -75,11 +75,11 @@ class Adviser:
         if arrived:
             self.review(time)
             if context := self.timeline.after_visit(page, time):
-                self._tutor.ask(self.question(context))
+                self._tutor.ask(self.question(context).sheet())
 
     def review(self, now: float = inf) -> None:
-        for question, after in self._tutor.review(self.timeline.trail, now):
-            self._keep(question, question.lessons(after, self.knowledge.db))
+        for sheet, after in self._tutor.review(self.timeline.trail, now):
+            self._keep(sheet, sheet.lessons(after, self.knowledge.db))
 
     def can_teach(self) -> bool:
         return bool(self.untaught) and not unread.holds(self.knowledge.db, self.untaught[0][0])
@@ -89,17 +89,18 @@ class Adviser:
         page, time = self.untaught.popleft()
         if context := self.timeline.after_visit(page, time):
             self._glean(page, time, float(context.session.attention[-1]))
-            question = Question.of(rank(replace(context, in_hindsight=True), self.knowledge, self._welcome))
-            if (after := question.aftermath(self.timeline.trail)) is not None:
-                self._keep(question, question.lessons(after, self.knowledge.db))
+            ranking = rank(replace(context, in_hindsight=True), self.knowledge, self._welcome)
+            sheet = Question.of(ranking).sheet()
+            if (after := sheet.aftermath(self.timeline.trail)) is not None:
+                self._keep(sheet, sheet.lessons(after, self.knowledge.db))
 
     def _glean(self, page: int, time: float, attention: float) -> None:
         if attention >= gleaning.HELD and (page, time) not in self._gleaned:
             self._gleaned.append((page, time))
             gleaning.glean(page, time, self.knowledge)
 
-    def _keep(self, question: Question, lessons: Iterable[Lesson], feedback: int | None = None) -> None:
-        moment = question.ranking.context.page, question.ranking.context.time
+    def _keep(self, sheet: Sheet, lessons: Iterable[Lesson], feedback: int | None = None) -> None:
+        moment = sheet.page, sheet.time
         for model, choice in lessons:
             learned.add_lesson(self.knowledge.db, model, FEATURES[model].checksum, moment, choice, feedback)
 

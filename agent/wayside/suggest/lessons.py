@@ -5,11 +5,12 @@ that had already leaked into its question.
 """
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from wayside.arrays import Floats, Ints
 from wayside.learn.maxent import Choice
 from wayside.learn.sessions import Trail
 from wayside.store import pages
@@ -33,29 +34,17 @@ class Question:
     def of(cls, ranking: Ranking) -> "Question":
         return cls(ranking, nudges.Contenders.of(ranking))
 
-    def aftermath(self, trail: Trail) -> Trail | None:
-        """The stays that followed in the session, or None if the person did not stay to see anything."""
-        context = self.ranking.context
-        after = trail[int(np.searchsorted(trail.time, context.time)) :]
-        own = np.flatnonzero((after.time == context.time) & (after.page == context.page))
-        if not len(own) or not after.stayed[own[-1]]:
-            return None
-        after = after[own[-1] :]
-        return after[after.stayed & (after.session == after.session[0])][1:]
-
-    def sequel(self, after: Trail) -> Trail:
-        """The next stay in the same window, if there was one."""
-        return after[after.window == self.ranking.context.session.window[-1]][:1]
-
-    def lessons(self, after: Trail, db: Database) -> Iterator[Lesson]:
-        soon = after.page[after.returned & (after.time - self.ranking.context.time <= HORIZON)]
-        for row, contender in enumerate(self.contenders.suggestions):
-            yield "nudge", self.contenders.choice(row, contender.offer.page in soon)
-        for page in pages.by_id(db, self.sequel(after).page.tolist()).values():
-            for lane, ranked in self.ranking.lanes.items():
-                wanted = page.key if lane == "new" else page.id
-                if wanted in ranked.candidates.keys:
-                    yield lane, ranked.candidates.choice(ranked.candidates.keys.index(wanted))
+    def sheet(self) -> "Sheet":
+        context, contenders = self.ranking.context, self.contenders
+        offered = {lane: ranked.candidates for lane, ranked in self.ranking.lanes.items()}
+        return Sheet(
+            context.time,
+            context.page,
+            int(context.session.window[-1]),
+            {lane: (each.keys, each.features, each.pairs) for lane, each in offered.items()},
+            [each.offer.page for each in contenders.suggestions],
+            contenders.features,
+        )
 
     def judged(self, key: str, lane: Lane | None, liked: bool) -> Iterator[Lesson]:
         """What opening or refusing a suggestion teaches. A refused page lost to the best other one."""
@@ -69,28 +58,61 @@ class Question:
                     yield name, Choice(ranked.candidates.features[duel], ranked.candidates.pairs[duel], 0)
         for row, contender in enumerate(self.contenders.suggestions):
             if contender.offer.key == key:
-                yield "nudge", self.contenders.choice(row, liked)
+                yield "nudge", nudges.choice(self.contenders.features[row], liked)
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """As much of a question as its lessons need. The rest is as large as the history, and may go."""
+
+    time: float
+    page: int
+    window: int
+    lanes: dict[Lane, tuple[Sequence[int | str], Floats, Ints]]
+    """The keys, features and pairs of the candidates."""
+    contenders: list[int]
+    nudge_features: Floats
+
+    def aftermath(self, trail: Trail) -> Trail | None:
+        """The stays that followed in the session, or None if the person did not stay to see anything."""
+        after = trail[int(np.searchsorted(trail.time, self.time)) :]
+        own = np.flatnonzero((after.time == self.time) & (after.page == self.page))
+        if not len(own) or not after.stayed[own[-1]]:
+            return None
+        after = after[own[-1] :]
+        return after[after.stayed & (after.session == after.session[0])][1:]
+
+    def sequel(self, after: Trail) -> Trail:
+        """The next stay in the same window, if there was one."""
+        return after[after.window == self.window][:1]
+
+    def lessons(self, after: Trail, db: Database) -> Iterator[Lesson]:
+        soon = after.page[after.returned & (after.time - self.time <= HORIZON)]
+        for contender, row in zip(self.contenders, self.nudge_features, strict=True):
+            yield "nudge", nudges.choice(row, contender in soon)
+        for page in pages.by_id(db, self.sequel(after).page.tolist()).values():
+            for lane, (keys, features, pairs) in self.lanes.items():
+                if (wanted := page.key if lane == "new" else page.id) in keys:
+                    yield lane, Choice(features, pairs, keys.index(wanted))
 
 
 class Tutor:
     """Holds each question until ten more minutes of browsing have answered it."""
 
     def __init__(self) -> None:
-        self._open = deque[Question]()
+        self._open = deque[Sheet]()
 
-    def ask(self, question: Question) -> None:
-        self._open.append(question)
+    def ask(self, sheet: Sheet) -> None:
+        self._open.append(sheet)
 
-    def review(self, trail: Trail, now: float) -> Iterator[tuple[Question, Trail]]:
+    def review(self, trail: Trail, now: float) -> Iterator[tuple[Sheet, Trail]]:
         """The questions that are answered by now, each with its aftermath. At infinity all are."""
         # The latest visit's attention is not known yet, so time is told by the one before.
         latest = int(np.searchsorted(trail.time, now, "right"))
         known_until = trail.time[latest - 2] if latest > 1 else 0
         while self._open and (
-            now == np.inf
-            or len(self._open) > MAX_OPEN
-            or known_until > self._open[0].ranking.context.time + HORIZON
+            now == np.inf or len(self._open) > MAX_OPEN or known_until > self._open[0].time + HORIZON
         ):
-            question = self._open.popleft()
-            if (after := question.aftermath(trail)) is not None:
-                yield question, after
+            sheet = self._open.popleft()
+            if (after := sheet.aftermath(trail)) is not None:
+                yield sheet, after

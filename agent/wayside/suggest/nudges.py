@@ -63,8 +63,10 @@ class Contenders:
         chances: Floats = 1 / (1 + np.exp(-self.features @ weights.dense))
         return chances
 
-    def choice(self, row: int, returned: bool) -> Choice:
-        return Choice(np.stack([self.features[row] * 0, self.features[row]]), no_pairs(2), int(returned))
+
+def choice(features: Floats, returned: bool) -> Choice:
+    """A contender against nothing."""
+    return Choice(np.stack([features * 0, features]), no_pairs(2), int(returned))
 
 
 def seen(ranking: Ranking, made: list[nudges.Nudge]) -> list[nudges.Nudge]:

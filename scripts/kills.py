@@ -64,9 +64,11 @@ class Trial:
                 assert process.poll() is None, "the daemon did not start"
                 time.sleep(0.02)
             remote = Remote(daemon)
-            (
-                timer := Timer(self.chance.uniform(0.01, 1.5 if during == "refit" else 0.3), process.kill)
-            ).start()
+            if during != "refit":  # or most kills would find it still starting
+                self.send(remote)
+                remote.call("GET", "/api/suggestions", url="https://any.example/")
+            timer = Timer(self.chance.uniform(0.01, 1.5 if during == "refit" else 0.3), process.kill)
+            timer.start()
             with suppress(WaysideError):
                 if during == "refit":
                     remote.call(

@@ -154,3 +154,10 @@ def test_the_command_and_the_route_agree(product):
     assert not {"\x1b", "\x07"} & set(printed)
     product.start()
     assert product.request("GET", "/api/search?q=heron") == (200, listed)
+
+
+def test_a_whole_word_comes_before_the_same_signs_inside_others():
+    engine = Engine(connect(), Settings(model=""))
+    texts = {"kyoto": "秋に古い寺を見るために京都へ行きました。", "tokyo": "東京都と東京都庁。"}
+    learn(engine, [visit(DAY + at, name, title="", text=texts[name]) for at, name in enumerate(texts)])
+    assert names(engine, "京都") == ["kyoto", "tokyo"]

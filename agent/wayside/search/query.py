@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
+from itertools import islice
 from math import inf
 
 from wayside.capture import privacy
@@ -12,6 +13,7 @@ from wayside.text.words import FUNCTION_WORDS, stem, words
 
 MAX_LENGTH, MAX_TERMS = 1000, 32  # what comes after is left out
 SHORTEST_STEM = 4
+PLACES, AROUND = 8, 40  # where a text is divided into words, and how many signs to either side
 
 _PIECE = re.compile(r'(?:(site|interest|before|after):)?(?:"([^"]*)"?|([^\s"]+))', re.IGNORECASE)
 _QUOTES = str.maketrans(dict.fromkeys("“”„«»「」＂", '"'))
@@ -24,6 +26,19 @@ _DAY = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?")
 class Term:
     text: str
     quoted: bool = False
+
+    @property
+    def is_unspaced(self) -> bool:
+        return bool(_UNSPACED.search(self.text))
+
+    def is_word_of(self, text: str) -> bool:
+        """Whether it stands there as a word, and not only inside others or across two.
+
+        >>> Term("京都").is_word_of("京都の寺"), Term("京都").is_word_of("東京都の寺")
+        (True, False)
+        """
+        places = islice(re.finditer(re.escape(self.text), text), PLACES)
+        return any(self.text in words(text[max(at.start() - AROUND, 0) : at.end() + AROUND]) for at in places)
 
     @property
     def root(self) -> str:
@@ -68,7 +83,7 @@ class Query:
             for term in self.telling
             for part in (
                 [Term(word) for word in words(term.text) if stem(word)]
-                if _UNSPACED.search(term.text) and not term.quoted
+                if term.is_unspaced and not term.quoted
                 else [term]
             )
         ][:MAX_TERMS]

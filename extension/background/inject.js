@@ -1,5 +1,7 @@
 // Runs functions in a tab. Pages get a script only once they are looked at, and excluded addresses never do.
 
+import { watchPage } from "../page/watch.js";
+
 // A page that shows an alert, or is busy, answers late or never.
 const PATIENCE_MS = 20_000;
 
@@ -14,19 +16,39 @@ const PATIENCE_MS = 20_000;
  * @returns {Promise<Awaited<Result>[] | null>}
  */
 export async function inject(target, func, args, { patience = PATIENCE_MS, injectImmediately = false } = {}) {
-  /** @type {ReturnType<typeof setTimeout> | undefined} */
-  let timer;
-  /** @type {Promise<never[]>} */
-  const tooSlow = new Promise((resolve) => {
-    timer = setTimeout(resolve, patience, []);
-  });
   try {
     const running = chrome.scripting.executeScript({ target, func, args, injectImmediately });
-    const frames = await Promise.race([running, tooSlow]);
+    const frames = (await within(patience, running)) ?? [];
     return /** @type {Awaited<Result>[]} */ (frames.map((frame) => frame?.result).filter(Boolean));
   } catch {
     return null;
-  } finally {
-    clearTimeout(timer);
   }
+}
+
+/**
+ * Null where no script can run, and undefined if the frame is too slow or has gone.
+ * @param {number} tabId
+ * @param {number} frameId
+ * @param {boolean} settle Whether to wait until the page has stopped changing.
+ * @param {{patience?: number, injectImmediately?: boolean}} options
+ * @returns {Promise<import("../page/watch.js").Inspection | null | undefined>}
+ */
+export async function inspectionOf(tabId, frameId, settle, options = {}) {
+  const watching = await inject({ tabId, frameIds: [frameId] }, watchPage, [], options);
+  if (!watching?.length) return watching ? undefined : null;
+  const asking = chrome.tabs.sendMessage(tabId, { settle }, { frameId }).catch(() => undefined);
+  return (await within(options.patience ?? PATIENCE_MS, asking)) ?? undefined;
+}
+
+/**
+ * @template Result
+ * @param {number} patience
+ * @param {Promise<Result>} work
+ * @returns {Promise<Result | undefined>}
+ */
+function within(patience, work) {
+  return new Promise((resolve, reject) => {
+    const timer = setTimeout(resolve, patience);
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
 }

@@ -1,8 +1,7 @@
 // Reads the page of the visit in progress: first whether it may be kept, then, once it has settled, its text.
 
 import { copyPage } from "../page/copy.js";
-import { inspectPage } from "../page/watch.js";
-import { inject } from "./inject.js";
+import { inject, inspectionOf } from "./inject.js";
 import { isSamePage, noteSignals } from "./pages.js";
 import { notesOn } from "./responses.js";
 import { currentRules } from "./rules.js";
@@ -74,9 +73,8 @@ export async function inspectFrame({ tabId, frameId }) {
  * @returns {Promise<Inspection | undefined>}
  */
 async function inspect({ tab: tabId }, settle) {
-  const results = await inject({ tabId }, inspectPage, [settle]);
-  const [top] = results ?? [];
-  if (!results || (top && !top.isHtml)) return describeTab(tabId);
+  const top = await inspectionOf(tabId, 0, settle);
+  if (top === null || (top && !top.isHtml)) return describeTab(tabId);
   if (!top) return undefined;
   // One by one, so that a frame which never answers cannot hide what the others say.
   const frames = (await chrome.webNavigation.getAllFrames({ tabId }).catch(() => null)) ?? [];
@@ -91,8 +89,7 @@ async function inspect({ tab: tabId }, settle) {
  * @param {number} frameId
  */
 async function signalsIn(tabId, frameId) {
-  const [frame] = (await inject({ tabId, frameIds: [frameId] }, inspectPage, [false], FRAMES)) ?? [];
-  return frame?.signals ?? [];
+  return (await inspectionOf(tabId, frameId, false, FRAMES))?.signals ?? [];
 }
 
 /**

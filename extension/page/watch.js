@@ -14,14 +14,13 @@
 /** @typedef {{type: "signals", url: string, signals: string[]} | {type: "changed", url: string}} PageNews */
 
 /**
- * Inspects a frame, and from then on tells the background of private fields and late text.
+ * Watches a frame: answers the background's requests to inspect it, and tells of private fields and late text.
  * It is injected as a function, so it can use nothing outside itself. It reads no field's value.
- * @param {boolean} settle Whether to wait until the page has stopped changing.
- * @returns {Promise<Inspection>}
+ * It returns at once, since Chromium holds a page's load event back until an injected function's promise settles.
  */
-export function inspectPage(settle) {
-  const world = /** @type {{waysideInspect?: typeof inspectPage}} */ (globalThis);
-  if (world.waysideInspect) return world.waysideInspect(settle);
+export function watchPage() {
+  const world = /** @type {{waysideWatches?: boolean}} */ (globalThis);
+  if (world.waysideWatches) return true;
 
   const QUIET_MS = 400;
   const SETTLE_LIMIT_MS = 2000;
@@ -204,7 +203,11 @@ export function inspectPage(settle) {
     { capture: true, signal: stop.signal },
   );
 
-  world.waysideInspect = async (settling) => {
+  /**
+   * @param {boolean} settling Whether to wait until the page has stopped changing.
+   * @returns {Promise<Inspection>}
+   */
+  async function inspect(settling) {
     const start = performance.now();
     if (told.url !== location.href) lastChange = start;
     while (settling && performance.now() < Math.min(lastChange + QUIET_MS, start + SETTLE_LIMIT_MS)) {
@@ -227,6 +230,12 @@ export function inspectPage(settle) {
       isHtml: /html$|xhtml|^text\/plain$/.test(document.contentType),
       entry: globalThis.navigation?.currentEntry?.key,
     };
-  };
-  return world.waysideInspect(settle);
+  }
+
+  chrome.runtime.onMessage.addListener((/** @type {{settle: boolean}} */ { settle }, _sender, answer) => {
+    inspect(settle).then(answer, () => answer(null));
+    return true;
+  });
+  world.waysideWatches = true;
+  return true;
 }

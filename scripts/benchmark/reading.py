@@ -76,6 +76,7 @@ def _compare(scratch: Path, port: int) -> None:
         for number in range(2 * LOADS):
             popup.evaluate(call, ["pause", {"on": not (recording := number % 2 == 1)}])
             tab = browser.new_page()
+            time.sleep(0.5)  # for what the switch and the new tab have set off
             tab.goto(f"http://long.example/long.html?{number}")
             load, task = tab.evaluate(_WATCH)
             loads[recording].append(load / 1000)

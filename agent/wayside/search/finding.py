@@ -84,9 +84,9 @@ def _ranked(db: Database, library: Library, query: Query, among: Ints | None, co
     scores = {page: score + MEANING_WEIGHT * cosines.get(page, 0) for page, score in scores.items()}
     if unspaced := [term for term in query.parts if term.is_unspaced]:
         texts = pages.texts(db, list(scores))
-        for page in pages.by_id(db, list(scores)).values():
-            text = f"{page.title} {texts.get(page.id, '')}"
-            scores[page.id] += sum(term.is_word_of(text) for term in unspaced) / len(unspaced)
+        for each in pages.by_id(db, list(scores)).values():
+            text = f"{each.title} {texts.get(each.id, '')}"
+            scores[each.id] += sum(term.is_word_of(text) for term in unspaced) / len(unspaced)
     if len(scores) < count and not query.is_exact:
         others = Counter[int]()
         if not hits and len(query.parts) > 2:

@@ -37,9 +37,9 @@ def by_interest(
                     1 if lead.kind == "link" else FETCHED
                 )
                 scores[lead] = float(vector @ centre) * freshness * welcome(new.offer(lead))
-        best: dict[str, Lead] = {}
+        best: dict[tuple[str, str], Lead] = {}
         for lead in sorted((lead for lead in scores if scores[lead] > 0), key=lambda lead: -scores[lead]):
-            best.setdefault(lead.title.casefold(), lead)
+            best.setdefault((urls.site(lead.url), lead.title.casefold()), lead)
         if best:
             pages = [
                 {

@@ -123,6 +123,15 @@ def host(url: str) -> str:
     return parse(url).host
 
 
+def bare_host(url: str) -> str:
+    """A site as the person sees it: news.example.org is not docs.example.org.
+
+    >>> bare_host("https://www.example.org/a"), bare_host("https://news.example.org/")
+    ('example.org', 'news.example.org')
+    """
+    return host(url).removeprefix("www.")
+
+
 def site(url: str) -> str:
     """The registrable domain.
 

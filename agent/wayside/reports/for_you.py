@@ -45,7 +45,7 @@ def by_interest(
                 {
                     "url": lead.url,
                     "title": lead.title,
-                    "site": urls.host(lead.url).removeprefix("www."),
+                    "site": urls.bare_host(lead.url),
                     "why": new.origin(lead, now),
                 }
                 for lead in list(best.values())[:EACH]

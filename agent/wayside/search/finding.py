@@ -45,7 +45,7 @@ def search(
                 "title": page.title,
                 "snippet": snippet.text,
                 "marks": {"title": marker.whole(page.title).marks, "snippet": snippet.marks},
-                "site": urls.host(page.url).removeprefix("www."),
+                "site": urls.bare_host(page.url),
                 "last_visit": iso(time),
             }
         )

@@ -32,7 +32,7 @@ def glean(page: int, time: float, knowledge: Knowledge) -> None:
         return
     linked = pages.link_counts(knowledge.db, (outlinks.keys[i] for i in at))
     url, found = pages.by_id(knowledge.db, [page])[page].url, []
-    site, via = urls.site(url), urls.host(url).removeprefix("www.")
+    site, via = urls.site(url), urls.bare_host(url)
     # What the text speaks of first, then the most telling.
     for row in np.lexsort((at, outlinks.mentions[at] == 0)).tolist():
         link, spoken_of = outlinks.links[at[row]], outlinks.mentions[at[row]] > 0

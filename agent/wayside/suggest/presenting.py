@@ -55,7 +55,7 @@ def present(ranking: Ranking, nudge: Offer | None, knowledge: Knowledge, level: 
     lanes: Answer = {
         lane: [
             _entry(ranking.lanes[lane], each)
-            | {"score": round(panel.score(each), 4), "site": urls.host(each.offer.url).removeprefix("www.")}
+            | {"score": round(panel.score(each), 4), "site": urls.bare_host(each.offer.url)}
             | {"interest": _interest(each.offer.interest, knowledge)}
             for each in suggestions
         ]

@@ -18,7 +18,7 @@ class Wishes:
         self._pages = {
             urls.canonical(each.url) for each in feedback if each.kind in ("not-page", "less-interest")
         }
-        self._hosts = {_bare_host(each.url) for each in feedback if each.kind == "not-site"}
+        self._hosts = {urls.bare_host(each.url) for each in feedback if each.kind == "not-site"}
         self._less = Counter(each.interest for each in feedback if each.kind == "less-interest")
         self._barred = lru_cache(maxsize=4096)(self._is_barred)
 
@@ -35,10 +35,7 @@ class Wishes:
 
     def _is_barred(self, url: str) -> bool:
         return (
-            urls.acts(url) or _bare_host(url) in self._hosts or self._gate.rules.judge(url).keep == "nothing"
+            urls.acts(url)
+            or urls.bare_host(url) in self._hosts
+            or self._gate.rules.judge(url).keep == "nothing"
         )
-
-
-def _bare_host(url: str) -> str:
-    """A site as the person sees it: no to news.example.org says nothing of docs.example.org."""
-    return urls.host(url).removeprefix("www.")
